@@ -1,0 +1,51 @@
+# A thin front for CMake. Everything that it installs stays inside this folder.
+ENV := $(CURDIR)/.env
+JOBS ?= $(shell nproc)
+SHARED ?= ../shared
+export PATH := $(CURDIR)/build/bin:$(ENV)/bin:$(PATH)
+export KOBUSHI_DATA := $(abspath $(SHARED))/data
+
+CONFIGURE = cmake -G Ninja --log-level=ERROR -DCMAKE_PREFIX_PATH="$(ENV)" -DKOBUSHI_WERROR=ON \
+	-DCMAKE_C_COMPILER="$(ENV)/bin/gcc" -DCMAKE_CXX_COMPILER="$(ENV)/bin/g++"
+
+.PHONY: build demo test lint manual bench quality references clean
+
+build: build/build.ninja
+	cmake --build build --parallel $(JOBS)
+
+demo: build
+	am-infer examples/sakura.musicxml | vocode -o build/sakura.wav
+	@echo "The song is in $(CURDIR)/build/sakura.wav"
+
+test: build
+	ctest --test-dir build --parallel $(JOBS) --output-on-failure
+
+lint: build .cache/lint/made
+	$(CONFIGURE) -B build/lint -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
+	PATH="$(CURDIR)/.cache/lint/bin:$$PATH" scripts/lint build/lint "$(ENV)" $(JOBS)
+
+manual: build
+	scripts/generate-manual build/bin .
+
+bench: build
+	bench/run
+
+quality: build .cache/peers/made
+	.cache/peers/bin/python bench/quality.py "$(KOBUSHI_DATA)/pjs"
+
+references: .cache/peers/made
+	.cache/peers/bin/python bench/references.py tests/data
+
+clean:
+	rm -rf build
+
+build/build.ninja: .env/made
+	$(CONFIGURE) -B build -DCMAKE_CXX_COMPILER_LAUNCHER="$(ENV)/bin/ccache"
+	touch $@
+
+.env/made: environment.yml
+.cache/lint/made: .ci/lint.yml
+.cache/peers/made: bench/peers.yml
+.env/made .cache/lint/made .cache/peers/made:
+	scripts/make-environment $< "$(CURDIR)/$(@D)"
+	touch $@

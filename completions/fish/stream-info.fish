@@ -1,0 +1,6 @@
+complete -c stream-info -l json -d 'report as JSON'
+complete -c stream-info -l output -s o -r -d 'where to write'
+complete -c stream-info -l config -r -d 'read option = value lines'
+complete -c stream-info -l generate -x -a 'man bash zsh fish' -d 'print the man page or a shells completions'
+complete -c stream-info -l help -s h -d 'print this help'
+complete -c stream-info -l version -d 'print the version'

@@ -1,0 +1,8 @@
+complete -c stream-plot -l width -x -d 'width in pixels'
+complete -c stream-plot -l from -x -d 'where to start'
+complete -c stream-plot -l to -x -d 'where to stop'
+complete -c stream-plot -l output -s o -r -d 'where to write'
+complete -c stream-plot -l config -r -d 'read option = value lines'
+complete -c stream-plot -l generate -x -a 'man bash zsh fish' -d 'print the man page or a shells completions'
+complete -c stream-plot -l help -s h -d 'print this help'
+complete -c stream-plot -l version -d 'print the version'

@@ -1,0 +1,8 @@
+complete -c svs-eval -l align -x -a 'dtw step' -d 'how frames are paired'
+complete -c svs-eval -l json -d 'report as JSON'
+complete -c svs-eval -l threads -x -d 'threads to use'
+complete -c svs-eval -l output -s o -r -d 'where to write'
+complete -c svs-eval -l config -r -d 'read option = value lines'
+complete -c svs-eval -l generate -x -a 'man bash zsh fish' -d 'print the man page or a shells completions'
+complete -c svs-eval -l help -s h -d 'print this help'
+complete -c svs-eval -l version -d 'print the version'

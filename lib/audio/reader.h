@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <sndfile.h>
+
+#include "audio/resampler.h"
+#include "base/input.h"
+
+namespace kobushi {
+
+// Whatever libsndfile reads, as the mean of its channels at a chosen rate, block by block.
+// Empty or cut audio, and samples that are not finite, throw.
+class AudioReader {
+ public:
+  AudioReader(const std::string& path, int rate);
+
+  const std::string& name() const { return input_.name(); }
+  // Appends the next samples to `samples`; false once the audio has ended.
+  bool read(std::vector<float>& samples);
+  // From 0 to 1, or 0 where the length is unknown.
+  double share_read() const;
+
+ private:
+  int seekable_descriptor();
+  void open(int rate);
+  void check_end() const;
+
+  Input input_;
+  std::shared_ptr<std::FILE> spool_;
+  std::shared_ptr<SNDFILE> file_;
+  std::optional<Resampler> resampler_;
+  std::vector<float> block_;
+  int channels_ = 0;
+  int file_rate_ = 0;
+  int64_t frames_declared_ = 0;  // 0 where the header does not say exactly
+  int64_t frames_read_ = 0;
+  bool ended_ = false;
+};
+
+std::vector<float> read_audio(const std::string& path, int rate);
+
+// Whether the extension is that of a format that libsndfile reads.
+bool has_audio_extension(const std::string& path);
+
+}  // namespace kobushi

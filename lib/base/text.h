@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/input.h"
+
+namespace kobushi {
+
+// A text file as UTF-8 with "\n" line ends. A byte-order mark names its encoding; without one it is UTF-8.
+std::string read_text(Input& input);
+std::string decode_text(std::string_view bytes);
+
+// `bytes` in `encoding` (an iconv name) as UTF-8.
+std::string to_utf8(std::string_view bytes, const std::string& encoding);
+std::u32string code_points(std::string_view utf8);
+
+std::string_view trim(std::string_view text);
+std::string lower(std::string_view text);
+// The runs of characters that are not in `separators`.
+std::vector<std::string> split(std::string_view text, std::string_view separators = " \t\n");
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+std::string replace_all(std::string text, std::string_view from, std::string_view to);
+// `text` with control characters blanked, so that it stays on its line and cannot steer a terminal.
+std::string printable(std::string_view text);
+
+// A finite number with a decimal point or comma, in any locale.
+std::optional<double> parse_number(std::string_view text);
+
+// The candidate that `word` is probably a misspelling of, or nothing.
+std::optional<std::string> closest_word(std::string_view word, const std::vector<std::string>& candidates);
+
+}  // namespace kobushi

@@ -1,0 +1,58 @@
+#include "cli/recipe_options.h"
+
+#include "base/error.h"
+#include "model/model_file.h"
+#include "stream/filterbank.h"
+
+namespace kobushi::cli {
+
+Options RecipeOptions::table() {
+  const auto field = [this]<class Value>(const std::string& name, Value voice, const char* unit,
+                                         const char* help) {
+    return detail::typed<Value>(name, unit, std::format("{}; {} for a voice", help, voice),
+                                [this, name](const Value& value) { overrides_[name] = value; });
+  };
+  const Recipe voice;
+  return {
+      option("for", model_, "MODEL", "take the recipe of this model: a file, or the name of a bundled one"),
+      field("rate", voice.rate, "HZ", "sample rate of the analysis"),
+      field("fft", voice.fft, "N", "FFT size"),
+      field("window", voice.window, "N", "length of the Hann window, in samples"),
+      field("hop", voice.hop, "N", "samples from one frame to the next"),
+      field("padding", voice.padding, "KIND",
+            "reflect fft/2 samples (center) or (fft-hop)/2 (hop) at each end")
+          .choices({"center", "hop"}),
+      field("bands", voice.bands, "N", "number of Mel bands"),
+      field("fmin", voice.fmin, "HZ", "lower limit of the bands"),
+      field("fmax", voice.fmax, "HZ", "upper limit of the bands"),
+      field("scale", voice.scale, "KIND", "Mel scale").choices({"slaney", "htk"}),
+      field("norm", voice.norm, "KIND", "filters of equal area (slaney) or height (none)")
+          .choices({"slaney", "none"}),
+      field("power", voice.power, "N", "1 for magnitude, 2 for power"),
+      field("log", voice.log, "BASE", "base of the logarithm").choices({"e", "10"}),
+      field("floor", voice.floor, "X", "smallest value before the logarithm"),
+      field("epsilon", voice.epsilon, "X", "added to each bin's power"),
+  };
+}
+
+// The voice recipe is built in, so that the bundled voice can be trained from nothing.
+Json RecipeOptions::description() const {
+  if (model_ == "voice") return {{"recipe", Recipe()}, {"tracks", {"mel", "f0", "voicing"}}};
+  return open_model(model_).description();
+}
+
+Recipe RecipeOptions::recipe() const {
+  Json fields = description().at("recipe");
+  fields.update(overrides_);
+  try {
+    const auto chosen = fields.get<Recipe>();
+    mel_filters(chosen);
+    return chosen;
+  } catch (const Error& error) {
+    throw UsageError("{}", error.what());
+  }
+}
+
+std::vector<std::string> RecipeOptions::tracks() const { return description().at("tracks"); }
+
+}  // namespace kobushi::cli

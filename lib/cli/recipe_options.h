@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+#include "cli/option.h"
+#include "stream/recipe.h"
+
+namespace kobushi::cli {
+
+// --for MODEL, and an option for every field of the recipe, which overrides the model's.
+class RecipeOptions {
+ public:
+  Options table();
+
+  Recipe recipe() const;
+  // The tracks that the model takes.
+  std::vector<std::string> tracks() const;
+
+ private:
+  Json description() const;
+
+  std::string model_ = "voice";
+  Json overrides_ = Json::object();
+};
+
+}  // namespace kobushi::cli

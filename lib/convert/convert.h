@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "convert/frames.h"
+
+namespace kobushi {
+
+std::vector<std::string> conversion_formats();
+
+void export_stream(const std::string& input, const std::string& format, const Selection& selection,
+                   const std::string& output);
+
+// The format of each input is told by its content. `recipe` is for those that have none.
+void import_stream(const std::vector<std::string>& inputs, const Selection& selection, const Recipe& recipe,
+                   const std::string& output);
+
+}  // namespace kobushi

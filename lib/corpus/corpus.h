@@ -1,0 +1,65 @@
+// A training set: one memory-mapped file in a folder. See kobushi-corpus(5).
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/input.h"
+#include "base/json.h"
+#include "base/output.h"
+#include "score/phones.h"
+#include "stream/recipe.h"
+
+namespace kobushi {
+
+// A recording with its tracks. The spans point into the corpus file, or into the writer's own memory.
+struct Song {
+  std::string key;
+  std::string singer;
+  bool validation = false;
+  std::vector<Phone> phones;
+  std::span<const float> audio;
+  std::span<const float> mel;  // [frames, bands]
+  std::span<const float> f0;   // [frames], 0 where unvoiced
+
+  int64_t frames() const { return std::ssize(f0); }
+};
+
+class Corpus {
+ public:
+  explicit Corpus(const std::string& folder);
+
+  const Recipe& recipe() const { return recipe_; }
+  const std::vector<Song>& songs() const { return songs_; }
+  // Differs between corpora that differ.
+  const std::string& fingerprint() const { return fingerprint_; }
+
+ private:
+  void parse();
+
+  MappedFile file_;
+  Recipe recipe_;
+  std::vector<Song> songs_;
+  std::string fingerprint_;
+};
+
+class CorpusWriter {
+ public:
+  // Makes `folder` if need be. A corpus that is there is replaced at `finish`.
+  CorpusWriter(const std::string& folder, const Recipe& recipe);
+
+  void add(const Song& song);
+  void finish();
+
+ private:
+  Json append(std::span<const float> values);
+
+  Output output_;
+  Json index_;
+  uint64_t size_ = 0;
+  uint64_t hash_ = 0;
+};
+
+}  // namespace kobushi

@@ -1,0 +1,242 @@
+#include "joint/joint_train.h"
+
+#include <numbers>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "joint/losses.h"
+#include "nn/device.h"
+#include "train/loop.h"
+#include "train/optimiser.h"
+#include "voice/voice_file.h"
+
+namespace kobushi {
+namespace {
+
+constexpr int kDefaultEpochs = 100;
+constexpr double kWarmUpShare = 0.04;
+constexpr double kDecayPerEpoch = 0.999875;
+constexpr size_t kValidationBatch = 8;
+
+// A network that learns.
+struct Learner {
+  std::string prefix;
+  AdamW optimiser;
+  double rate;
+};
+
+class JointTask : public Task {
+ public:
+  JointTask(const JointOptions& options, std::vector<double> schedule, const Corpus& corpus, const Team& team)
+      : options_(options),
+        schedule_(std::move(schedule)),
+        team_(team),
+        rate_(corpus.recipe().rate),
+        networks_(make_networks(options, corpus)),
+        batches_(corpus, networks_.acoustic->repertoire(), options.clip_frames, options.segment_frames,
+                 team.device()),
+        loss_(networks_, options.weights, corpus.recipe(), team.device()) {
+    networks_.acoustic->to(team.device());
+    networks_.vocoder->to(team.device());
+    const AdamOptions vocoder{.beta1 = options.beta1,
+                              .beta2 = options.beta2,
+                              .epsilon = 1e-9,
+                              .weight_decay = options.weight_decay};
+    if (options.freeze != "acoustic") {
+      const AdamOptions acoustic{
+          .epsilon = 1e-6, .weight_decay = options.weight_decay, .clip_norm = options.acoustic_clip};
+      generators_.push_back({kAcousticPrefix, AdamW(*networks_.acoustic, acoustic),
+                             options.acoustic_rate.value_or(networks_.acoustic_is_new ? 1e-3 : 3e-4)});
+    }
+    if (options.freeze != "vocoder") {
+      const bool learns_fast = networks_.vocoder_is_new && networks_.vocoder->takes_f0();
+      generators_.push_back({kVocoderPrefix, AdamW(*networks_.vocoder, vocoder),
+                             options.vocoder_rate.value_or(learns_fast ? 2e-3 : 2e-4)});
+    }
+    if (networks_.discriminator) {
+      networks_.discriminator->to(team.device());
+      critic_.emplace(kDiscriminatorPrefix, AdamW(*networks_.discriminator, vocoder),
+                      options.discriminator_rate);
+    }
+  }
+
+  StepResult step(int64_t step, Random& random) override {
+    const double p = schedule_[step / options_.loop.epoch_steps];
+    // Every member draws the whole batch and keeps its own part. Both passes share their target, so a segment
+    // is changed only when there is no pass on predicted Mel.
+    std::vector<Example> examples;
+    for (int i = 0; i < options_.loop.batch; ++i)
+      examples.push_back(batches_.draw(random, p == 0 ? options_.augment : 0));
+    const size_t share = examples.size() / team_.size();
+    const Batch batch =
+        batches_.collate(std::span(examples).subspan(team_.rank() * share, share), options_.segment_frames);
+
+    networks_.acoustic->train(options_.freeze != "acoustic");
+    if (networks_.discriminator) networks_.discriminator->power_iterate();
+    Objective objective;
+    {
+      const Autocast autocast(team_.device(), trains_in_bf16(options_.loop, team_));
+      objective = loss_(batch, p, options_.freeze);
+    }
+    NamedTensors figures = objective.terms;
+    figures["total"] = objective.generator;
+    figures["p"] = torch::full({}, p, objective.generator.options());
+    figures["weight_gradient"] = learn(objective, step, p);
+    return {.utterances = batch.keys, .losses = std::move(figures)};
+  }
+
+  // The score is the vocoder's Mel loss from the recording's Mel plus that from the predicted Mel, whatever p
+  // is, so that all epochs compare. A vocoder that trains alone is judged alone.
+  Validation validate() override {
+    const torch::NoGradGuard no_grad;
+    networks_.acoustic->eval();
+    Validation validation{.rate = rate_};
+    const std::span<const Example> all = batches_.validation();
+    for (size_t first = 0; first < all.size(); first += kValidationBatch) {
+      const auto examples = all.subspan(first, std::min(kValidationBatch, all.size() - first));
+      const int64_t longest = std::ranges::max(examples, {}, [](const Example& example) {
+                                return example.clip.frames;
+                              }).clip.frames;
+      const Batch batch = batches_.collate(examples, std::max<int64_t>(longest, options_.segment_frames));
+      AcousticPass pass = loss_.acoustic_pass(batch);
+      const NamedTensors audio = {
+          {"copied", networks_.vocoder->forward(batch.segment)},
+          {"sung", networks_.vocoder->forward(loss_.predicted_segment(batch, pass.mel))}};
+      for (const auto& [name, samples] : audio) {
+        pass.losses[name + "_mel"] = loss_.mel_loss(samples, batch.audio);
+        if (first == 0) validation.audio[name] = floats_of(samples[0]);
+      }
+      for (const auto& [name, loss] : pass.losses)
+        validation.figures[name] += loss.sum().item<double>() / static_cast<double>(all.size());
+    }
+    const bool vocoder_alone = options_.freeze == "acoustic" && std::ranges::max(schedule_) == 0;
+    validation.score =
+        validation.figures["copied_mel"] + (vocoder_alone ? 0 : validation.figures["sung_mel"]);
+    return validation;
+  }
+
+  Json description() const override { return networks_.description; }
+
+  NamedTensors model() const override {
+    NamedTensors tensors = weights_of(*networks_.acoustic, kAcousticPrefix);
+    tensors.merge(weights_of(*networks_.vocoder, kVocoderPrefix));
+    return tensors;
+  }
+
+  NamedTensors training_state() const override {
+    NamedTensors tensors;
+    for (const Learner& learner : generators_)
+      tensors.merge(learner.optimiser.state("optimiser." + learner.prefix));
+    if (critic_) {
+      tensors.merge(critic_->optimiser.state("optimiser." + critic_->prefix));
+      tensors.merge(weights_of(*networks_.discriminator, kDiscriminatorPrefix));
+    }
+    return tensors;
+  }
+
+ private:
+  double rate_at(const Learner& learner, int64_t step, double p) const {
+    const double base = p > 0 ? options_.joint_rate.value_or(learner.rate) : learner.rate;
+    const int64_t epoch = step / options_.loop.epoch_steps;
+    if (options_.decay == "exponential") return base * std::pow(kDecayPerEpoch, epoch);
+    const double done =
+        (static_cast<double>(step) + 0.5) / static_cast<double>(schedule_.size() * options_.loop.epoch_steps);
+    return base * std::min(1.0, done / kWarmUpShare) * (0.5 + 0.5 * std::cos(std::numbers::pi * done));
+  }
+
+  // Generators and discriminators learn from one forward pass. That equals updating the generators first, and
+  // then the discriminators on the same audio. Returns the sum of the gradients' norms.
+  Tensor learn(const Objective& objective, int64_t step, double p) {
+    std::vector<Learner*> learners;
+    std::vector<Tensor> parameters;
+    for (Learner& learner : generators_) {
+      learners.push_back(&learner);
+      parameters.insert(parameters.end(), learner.optimiser.parameters().begin(),
+                        learner.optimiser.parameters().end());
+    }
+    std::vector<Tensor> gradients =
+        gradients_of(objective.generator.mean(), parameters, objective.discriminator.defined());
+    if (critic_ && objective.discriminator.defined()) {
+      learners.push_back(&*critic_);
+      for (Tensor& gradient : gradients_of(objective.discriminator.mean(), critic_->optimiser.parameters()))
+        gradients.push_back(std::move(gradient));
+    }
+    team_.average(gradients);
+    std::vector<Tensor> norms;
+    auto next = gradients.begin();
+    for (Learner* learner : learners) {
+      const auto first = std::exchange(next, next + std::ssize(learner->optimiser.parameters()));
+      norms.push_back(learner->optimiser.step({first, next}, rate_at(*learner, step, p)));
+    }
+    return torch::stack(norms).sum();
+  }
+
+  const JointOptions& options_;
+  std::vector<double> schedule_;
+  const Team& team_;
+  int rate_;
+  Networks networks_;
+  Batches batches_;
+  JointLoss loss_;
+  std::vector<Learner> generators_;
+  std::optional<Learner> critic_;
+};
+
+// Only the leader reads the file: mpirun gives standard input to no other member.
+std::vector<double> schedule_of(const JointOptions& options, const Team& team) {
+  const ScheduleOptions& flags = options.schedule;
+  if (options.schedule_file.empty()) return make_schedule(flags.epochs.value_or(kDefaultEpochs), flags);
+  std::vector<double> schedule;
+  if (team.leads()) {
+    Input input(options.schedule_file);
+    const std::string text = read_text(input);
+    schedule = at_place(input.name(), [&] { return parse_schedule(text); });
+  }
+  return team.leaders(schedule);
+}
+
+// All that decides the result, besides what the loop records itself.
+Json settings_of(const JointOptions& options, const std::vector<double>& schedule, const Corpus& corpus,
+                 const Task& task) {
+  const auto given = [](const std::optional<double>& value) {
+    return value ? Json(*value) : Json("default");
+  };
+  const LossWeights& weights = options.weights;
+  return {{"corpus", corpus.fingerprint()},
+          {"schedule", schedule},
+          {"acoustic", task.description()["acoustic"]},
+          {"vocoder", task.description()["vocoder"]},
+          {"discriminator", task.description()["discriminator"]},
+          {"init", {options.init, options.init_acoustic, options.init_vocoder}},
+          {"freeze", options.freeze},
+          {"clip-frames", options.clip_frames},
+          {"segment-frames", options.segment_frames},
+          {"augment", options.augment},
+          {"dropout", options.dropout},
+          {"loss weight",
+           {weights.duration, weights.acoustic_mel, weights.pitch, weights.voicing, weights.adversarial,
+            weights.feature_matching, weights.vocoder_mel, given(weights.spectral)}},
+          {"learning rate",
+           {given(options.acoustic_rate), given(options.vocoder_rate), given(options.joint_rate),
+            options.discriminator_rate, options.decay}},
+          {"optimiser setting", {options.beta1, options.beta2, options.weight_decay, options.acoustic_clip}}};
+}
+
+}  // namespace
+
+int joint_train(const JointOptions& options, const std::string& report_path) {
+  const Team team(options.loop.device);
+  const std::vector<double> schedule = schedule_of(options, team);
+  LoopOptions loop = options.loop;
+  loop.epochs = static_cast<int>(schedule.size());
+  prepare_to_train(loop, team);
+  const Corpus corpus(loop.corpus);
+  if (options.segment_frames * corpus.recipe().hop <=
+      std::max(corpus.recipe().fft, corpus.recipe().rate / 20)) {
+    throw UsageError("--segment-frames {} is too short for the losses' windows", options.segment_frames);
+  }
+  JointTask task(options, schedule, corpus, team);
+  return train(task, team, loop, settings_of(options, schedule, corpus, task), report_path);
+}
+
+}  // namespace kobushi

@@ -1,0 +1,49 @@
+// Models and checkpoints as safetensors files: named tensors and a description. See kobushi-model(5).
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/input.h"
+#include "base/json.h"
+
+namespace kobushi {
+
+constexpr int kModelVersion = 1;
+
+struct TensorBytes {
+  std::string dtype;  // as safetensors names it: F32, F16, ...
+  std::vector<int64_t> shape;
+  std::string_view bytes;
+};
+
+class ModelFile {
+ public:
+  explicit ModelFile(Input input);
+
+  const std::string& name() const { return name_; }
+  // What the model is: its kind, recipe, networks, licence and credit.
+  const Json& description() const { return description_; }
+  // Views into this file.
+  const std::map<std::string, TensorBytes>& tensors() const { return tensors_; }
+
+ private:
+  void parse();
+
+  std::string name_;
+  MappedFile file_;
+  Json description_;
+  std::map<std::string, TensorBytes> tensors_;
+};
+
+// `model` is a path, or the name of a bundled model, such as "voice".
+std::string model_path(const std::string& model);
+inline ModelFile open_model(const std::string& model) { return ModelFile(Input(model_path(model))); }
+
+void write_model(const std::string& path, Json description,
+                 const std::map<std::string, TensorBytes>& tensors);
+
+}  // namespace kobushi

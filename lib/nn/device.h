@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+
+#include "nn/torch.h"
+
+namespace kobushi {
+
+// `name` is auto, cpu, cuda or cuda:N. Without a number, the GPU is `preferred_gpu`.
+torch::Device choose_device(const std::string& name, int preferred_gpu = 0);
+
+// Makes malloc keep the blocks of freed tensors for the next ones. By default it returns them to the kernel,
+// and faulting the pages in again costs as much as the arithmetic.
+void keep_freed_memory();
+
+// Chooses the device, for a program that runs networks on several threads of its own.
+torch::Device prepare_to_infer(const std::string& device_name);
+
+// While it lives, this thread keeps no gradients and does all of its work itself. Whole chunks on separate
+// threads stay in cache, and need none of the waiting that dividing each operation would.
+class InferenceThread {
+ public:
+  InferenceThread() { torch::init_num_threads(); }
+
+ private:
+  c10::InferenceMode mode_;
+};
+
+// While it lives, matrix products and convolutions on this thread run in bfloat16, or in float32 if not
+// `enabled`.
+class Autocast {
+ public:
+  Autocast(torch::Device device, bool enabled);
+  Autocast(const Autocast&) = delete;
+  Autocast& operator=(const Autocast&) = delete;
+  ~Autocast();
+
+ private:
+  torch::DeviceType type_;
+  bool was_enabled_;
+};
+
+}  // namespace kobushi

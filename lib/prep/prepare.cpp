@@ -1,0 +1,149 @@
+#include "prep/prepare.h"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+
+#include <fnmatch.h>
+
+#include "base/error.h"
+#include "base/parallel.h"
+#include "base/report.h"
+#include "base/text.h"
+#include "corpus/corpus.h"
+#include "prep/song_check.h"
+
+namespace kobushi {
+namespace {
+
+constexpr size_t kValidationEvery = 20;
+constexpr int kRarePhoneme = 5;
+
+bool matches(const std::vector<std::string>& patterns, const std::string& key) {
+  return std::ranges::any_of(
+      patterns, [&](const std::string& pattern) { return fnmatch(pattern.c_str(), key.c_str(), 0) == 0; });
+}
+
+// A mistyped pattern would let test songs into training unnoticed.
+void require_matches(const std::vector<std::string>& patterns, std::string_view flag,
+                     const std::vector<Source>& sources) {
+  for (const std::string& pattern : patterns) {
+    if (std::ranges::none_of(sources, [&](const Source& source) { return matches({pattern}, source.key); })) {
+      throw UsageError("{} '{}' matches no song", flag, pattern);
+    }
+  }
+}
+
+struct Outcome {
+  const Source* source;
+  std::optional<CheckedSong> song;
+  std::string fault;
+};
+
+class Tally {
+ public:
+  void add(const Song& song, const Recipe& recipe) {
+    ++(song.validation ? validation_ : training_);
+    seconds_ += static_cast<double>(song.audio.size()) / recipe.rate;
+    for (const Phone& phone : song.phones) {
+      if (song.validation) continue;
+      ++phonemes_[phone.symbol];
+      if (phone.is_rest()) continue;
+      lowest_ = std::min(lowest_, phone.pitch);
+      highest_ = std::max(highest_, phone.pitch);
+    }
+  }
+
+  size_t songs() const { return training_ + validation_; }
+  size_t training() const { return training_; }
+
+  Json summary() const {
+    return {{"training", training_},         {"validation", validation_},       {"minutes", seconds_ / 60},
+            {"lowest", pitch_name(lowest_)}, {"highest", pitch_name(highest_)}, {"phonemes", phonemes_}};
+  }
+
+ private:
+  size_t training_ = 0;
+  size_t validation_ = 0;
+  double seconds_ = 0;
+  double lowest_ = 200;
+  double highest_ = 0;
+  std::map<std::string, int> phonemes_;
+};
+
+}  // namespace
+
+Json prepare_corpus(std::vector<Source> sources, const Recipe& recipe, const PrepareOptions& options) {
+  require_matches(options.exclude, "--exclude", sources);
+  const size_t excluded =
+      std::erase_if(sources, [&](const Source& source) { return matches(options.exclude, source.key); });
+  require_matches(options.validation, "--validation", sources);
+  if (sources.empty()) throw Error("found no audio, labels or scores");
+
+  CorpusWriter writer(options.out, recipe);
+  Tally tally;
+  Json findings = Json::array();
+  Progress progress("checking", std::ssize(sources));
+  OrderedPool<Outcome> pool(options.threads, [&](const Outcome& outcome) {
+    const Source& source = *outcome.source;
+    const auto note = [&](const char* action, const std::string& cause) {
+      findings.push_back(
+          {{"song", source.key}, {"singer", source.singer}, {"action", action}, {"cause", cause}});
+    };
+    progress.update(&source - sources.data());
+    if (!outcome.song) return note("left out", outcome.fault);
+    for (const std::string& mend : outcome.song->mends) note("mended", mend);
+    const bool by_turn = tally.songs() % kValidationEvery == 2;
+    const Song song{
+        .key = source.key,
+        .singer = source.singer,
+        .validation = options.validation.empty() ? by_turn : matches(options.validation, source.key),
+        .phones = outcome.song->phones,
+        .audio = outcome.song->audio,
+        .mel = outcome.song->tracks.track("mel"),
+        .f0 = outcome.song->tracks.track("f0")};
+    writer.add(song);
+    tally.add(song, recipe);
+  });
+  for (const Source& source : sources) {
+    pool.submit([&]() -> Outcome {
+      try {
+        return {.source = &source, .song = check_song(source, recipe)};
+      } catch (const Error& error) {
+        return {.source = &source, .fault = error.what()};
+      }
+    });
+  }
+  pool.finish();
+  if (tally.training() > 0) writer.finish();
+  Json result = tally.summary();
+  result.update(
+      {{"findings", findings}, {"excluded", excluded}, {"left_out", sources.size() - tally.songs()}});
+  return result;
+}
+
+std::string preparation_text(const Json& result) {
+  std::string text;
+  const auto word = [](const Json& value) {
+    return value.is_string() ? printable(value.get<std::string>()) : value.dump();
+  };
+  for (const Json& finding : result["findings"]) {
+    text +=
+        std::format("{}: {}: {}\n", word(finding["song"]), word(finding["action"]), word(finding["cause"]));
+  }
+  text += std::format("{} songs for training, {} for validation, {} excluded, {} left out\n",
+                      word(result["training"]), word(result["validation"]), word(result["excluded"]),
+                      word(result["left_out"]));
+  if (result["training"] == 0) return text;
+  std::vector<std::string> rare;
+  for (const auto& [symbol, count] : result["phonemes"].items()) {
+    if (count < kRarePhoneme) rare.push_back(printable(symbol));
+  }
+  return text +
+         std::format(
+             "{:.1f} minutes, notes from {} to {}, {} phonemes{}\n", result["minutes"].get<double>(),
+             word(result["lowest"]), word(result["highest"]), result["phonemes"].size(),
+             rare.empty() ? "" : std::format(" (sung under {} times: {})", kRarePhoneme, join(rare, " ")));
+}
+
+}  // namespace kobushi

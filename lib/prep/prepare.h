@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+#include "prep/sources.h"
+#include "stream/recipe.h"
+
+namespace kobushi {
+
+struct PrepareOptions {
+  std::string out;
+  std::vector<std::string> validation;  // shell patterns for keys
+  std::vector<std::string> exclude;
+  int threads = 0;
+};
+
+// Checks every song and writes those that pass as a corpus. Returns what was found and done.
+Json prepare_corpus(std::vector<Source> sources, const Recipe& recipe, const PrepareOptions& options);
+
+// That result for people: a line for each song that was mended or left out, then a summary.
+std::string preparation_text(const Json& result);
+
+}  // namespace kobushi

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "prep/sources.h"
+#include "score/phones.h"
+#include "stream/utterance.h"
+
+namespace kobushi {
+
+struct CheckedSong {
+  std::vector<float> audio;
+  Utterance tracks;
+  std::vector<Phone> phones;
+  std::vector<std::string> mends;  // where the score was made to agree with the recording
+};
+
+// Reads a song's files, and checks score, labels and recording against each other. Throws where they
+// disagree in a way that cannot be mended.
+CheckedSong check_song(const Source& source, const Recipe& recipe);
+
+}  // namespace kobushi

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/input.h"
+#include "stream/utterance.h"
+
+namespace kobushi {
+
+// Reads one stream, or several that were concatenated. Anything cut or malformed throws.
+class StreamReader {
+ public:
+  explicit StreamReader(Input input);
+  explicit StreamReader(const std::string& path) : StreamReader(Input(path)) {}
+
+  const std::string& name() const { return input_.name(); }
+
+  // The next utterance's header, or nothing at the end. Skips what is unread of the last utterance.
+  std::optional<Header> next_header();
+  // The next piece of the utterance, or nothing at its end, from when on `duration` is known.
+  std::optional<Chunk> next_chunk();
+  Ticks duration() const { return duration_; }
+
+  std::optional<Utterance> next_utterance();
+
+ private:
+  // Reads up to a record of a known kind, and leaves its content in `payload_`.
+  std::string next_record();
+  Chunk parse_frames() const;
+  Chunk parse_labels() const;
+
+  Input input_;
+  std::string payload_;
+  Header header_;
+  Ticks duration_ = 0;
+  bool in_stream_ = false;
+  bool in_utterance_ = false;
+};
+
+}  // namespace kobushi

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "nn/conv.h"
+#include "vocoder/vocoder.h"
+
+namespace kobushi {
+
+// The generator of HiFi-GAN (Kong, Kim and Bae 2020). Its tensors have the names that the authors gave them.
+class HifiGan : public Vocoder {
+ public:
+  HifiGan(const Json& config, const Recipe& recipe);
+
+  Tensor forward(const VocoderInput& input) override;
+  int64_t context_frames() const override { return context_frames_; }
+  bool takes_f0() const override { return false; }
+  void set_mel_statistics(const Tensor& mean, const Tensor& deviation) override;
+
+ private:
+  struct ResidualBlock;
+
+  Tensor mean_, scale_;  // [bands]
+  std::shared_ptr<NormedConv> first_;
+  std::shared_ptr<ModuleVector<NormedConv>> upsamplers_;
+  std::shared_ptr<ModuleVector<ResidualBlock>> blocks_;  // those of the first stage, then of the second, ...
+  std::shared_ptr<NormedConv> last_;
+  int64_t context_frames_ = 0;
+};
+
+inline Tensor hifigan_activation(const Tensor& x) { return torch::leaky_relu(x, 0.1); }
+
+}  // namespace kobushi

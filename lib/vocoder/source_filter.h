@@ -1,0 +1,49 @@
+#pragma once
+
+#include "nn/spectra.h"
+#include "nn/stacks.h"
+#include "vocoder/vocoder.h"
+
+namespace kobushi {
+
+// A pulse train at F0 and white noise, each through a filter that changes from frame to frame.
+//
+// Both filters start from the Mel's own envelope, averaged over bands as wide as F0; a small network adds
+// what that misses and divides the sound between the two. So voices and pitches that it was not trained on
+// still come out right. The harmonic filter is minimum-phase. Phase comes from F0 alone, so held notes do not
+// break up.
+class SourceFilter : public Vocoder {
+ public:
+  SourceFilter(const Json& config, const Recipe& recipe);
+
+  Tensor forward(const VocoderInput& input) override;
+  int64_t context_frames() const override { return context_frames_; }
+  bool takes_f0() const override { return true; }
+
+ private:
+  // Natural log gains at the frequencies `hz_`: [batch, frames, points] each.
+  struct Filters {
+    Tensor harmonic;
+    Tensor noise;
+  };
+
+  Filters filters(const VocoderInput& input);
+  Tensor frame_spectra(const Tensor& signal) const;
+  Tensor overlap_add(const Tensor& spectra) const;
+
+  Recipe recipe_;
+  int64_t context_frames_;
+  HarmonicComb comb_;
+  std::shared_ptr<torch::nn::LinearImpl> input_;
+  std::shared_ptr<Stack> stack_;
+  std::shared_ptr<torch::nn::LinearImpl> output_;
+
+  Tensor hz_;             // [points]
+  Tensor mel_to_sums_;    // [bands, grid]: Mel magnitudes to the sums that `band_mean` takes
+  Tensor to_bins_;        // [points, bins]: interpolates a log gain
+  Tensor to_phase_;       // [points, bins]: gives the minimum phase that goes with it
+  Tensor window_;         // [fft]
+  Tensor noise_spectra_;  // [frames of a cycle, bins, 2]
+};
+
+}  // namespace kobushi

@@ -1,0 +1,39 @@
+// Tracks to audio. This header needs no LibTorch.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "stream/reader.h"
+
+namespace kobushi {
+
+class Vocoder;
+
+struct RendererOptions {
+  std::string model = "voice";
+  std::string device = "auto";
+  int chunk_frames = 0;  // 0 for what suits the device
+  int threads = 0;
+};
+
+// Runs a vocoder on overlapping chunks, several at a time. The audio does not depend on where they are cut.
+class Renderer {
+ public:
+  explicit Renderer(const RendererOptions& options);
+
+  int rate() const { return recipe_.rate; }
+  // Reads the rest of the utterance whose header was just read. Throws before any audio is made if its tracks
+  // are not what the vocoder takes.
+  void render(StreamReader& reader, const Header& header,
+              const std::function<void(std::span<const float>)>& emit) const;
+
+ private:
+  std::shared_ptr<Vocoder> vocoder_;
+  Recipe recipe_;
+  RendererOptions options_;
+};
+
+}  // namespace kobushi

@@ -1,0 +1,44 @@
+// A score to Mel, F0 and voicing. This header needs no LibTorch.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "score/phones.h"
+#include "stream/utterance.h"
+
+namespace kobushi {
+
+class AcousticModel;
+
+struct SingerOptions {
+  std::string model = "voice";
+  std::string singer;  // empty for the voice's first
+  std::string device = "auto";
+  int threads = 0;
+};
+
+class Singer {
+ public:
+  explicit Singer(const SingerOptions& options);
+
+  // The tracks mel, f0 and voicing, and the label tracks phonemes and notes.
+  Header header(const std::string& key) const;
+  // Replaces the phonemes that the voice lacks by their nearest. Returns each change, as "l as r".
+  std::set<std::string> adapt(std::vector<Phone>& phones) const;
+  // Gives the phones from `phones_of` their times, by the voice's own sense of how long each should be.
+  void time(std::vector<Phone>& phones) const;
+  // Sings timed phones phrase by phrase. All labels come before the first frame.
+  void sing(const std::vector<Phone>& phones, const std::function<void(const Chunk&)>& emit) const;
+
+ private:
+  std::shared_ptr<AcousticModel> model_;
+  Recipe recipe_;
+  int64_t singer_ = 0;
+  int threads_;
+};
+
+}  // namespace kobushi

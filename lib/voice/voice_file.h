@@ -1,0 +1,18 @@
+// The networks of a voice in a model file.
+#pragma once
+
+#include "acoustic/model.h"
+#include "model/model_file.h"
+#include "vocoder/vocoder.h"
+
+namespace kobushi {
+
+constexpr const char* kAcousticPrefix = "acoustic.";
+constexpr const char* kVocoderPrefix = "vocoder.";
+
+// All three throw, naming the file, if it is another kind of model.
+Recipe recipe_of(const ModelFile& file);
+std::shared_ptr<AcousticModel> load_acoustic_model(const ModelFile& file);
+std::shared_ptr<Vocoder> load_vocoder(const ModelFile& file);
+
+}  // namespace kobushi

@@ -1,0 +1,83 @@
+#include <filesystem>
+
+#include "base/error.h"
+#include "base/output.h"
+#include "cli/recipe_options.h"
+#include "cli/tool.h"
+#include "prep/prepare.h"
+
+namespace kobushi {
+namespace {
+
+struct Settings {
+  PrepareOptions prepare;
+  cli::RecipeOptions recipe;
+  std::vector<std::string> singers;
+  bool json = false;
+};
+
+cli::Tool describe_tool(Settings& settings) {
+  return {
+      .name = "corpus-prep",
+      .summary = "check a corpus and make a training set of it",
+      .operands = {.usage = "DIR...", .least = 1, .most = cli::kMany},
+      .description =
+          "Matches each song's labelled phonemes to the notes of its score, though the two may spell the "
+          "lyrics "
+          "differently, and checks both against the recording.\n"
+          "A song that was sung later or earlier, at another tempo, or in another octave or key than written "
+          "is mended: "
+          "the recording counts. A song is left out when a file is missing or unreadable, when over 40% of "
+          "its phonemes "
+          "differ from the lyrics, when the labels do not fit the audio, or when the melody is another. The "
+          "run fails only "
+          "if no song is left for training.",
+      .input =
+          "A folder for each singer. A song is a recording, HTS phoneme labels (.lab) and a MusicXML score "
+          "that share "
+          "a file stem, anywhere below the folder.",
+      .output =
+          "The training set in the folder after --out, and a report: a line for each song that was mended or "
+          "left "
+          "out, then a summary.",
+      .examples = {{"Prepare PJS, keeping its test songs out",
+                    "corpus-prep pjs --out corpus --validation 'pjs09[1-5]' --exclude 'pjs09[6-9]' --exclude "
+                    "pjs100"}},
+      .options =
+          cli::Options{
+              cli::option("out", settings.prepare.out, "DIR", "folder for the training set").required(),
+              cli::option(
+                  "validation", settings.prepare.validation, "PATTERN",
+                  "songs to validate on, as a shell pattern; by default the third and every 20th after it"),
+              cli::option("exclude", settings.prepare.exclude, "PATTERN",
+                          "songs to keep out, such as a test set"),
+              cli::option("singer", settings.singers, "NAME",
+                          "the singer of each DIR in turn; by default its name"),
+              cli::json_option(settings.json), cli::threads_option(settings.prepare.threads)} +
+          settings.recipe.table(),
+  };
+}
+
+void run(const Settings& settings, const cli::Arguments& arguments) {
+  const std::vector<std::string>& folders = arguments.operands;
+  if (!settings.singers.empty() && settings.singers.size() != folders.size()) {
+    throw UsageError("give --singer once for each of the {} folders", folders.size());
+  }
+  std::vector<Source> sources;
+  for (size_t i = 0; i < folders.size(); ++i) {
+    const std::string folder_name = std::filesystem::weakly_canonical(folders[i]).filename();
+    const auto found = find_sources(folders[i], settings.singers.empty() ? folder_name : settings.singers[i]);
+    sources.insert(sources.end(), found.begin(), found.end());
+  }
+  const Json result = prepare_corpus(sources, settings.recipe.recipe(), settings.prepare);
+  write_file(arguments.output, settings.json ? dump_json(result, 2) + '\n' : preparation_text(result),
+             Output::Content::kText);
+  if (result["training"] == 0) throw Error("no song is left for training, so no training set was written");
+}
+
+}  // namespace
+}  // namespace kobushi
+
+int main(int argc, char** argv) {
+  return kobushi::cli::main(argc, argv, kobushi::describe_tool, kobushi::run);
+}

@@ -1,0 +1,65 @@
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/recipe_options.h"
+#include "cli/tool.h"
+#include "convert/convert.h"
+
+namespace kobushi {
+namespace {
+
+struct Settings {
+  std::string to;
+  Selection selection;
+  cli::RecipeOptions recipe;
+};
+
+cli::Tool describe_tool(Settings& settings) {
+  return {
+      .name = "stream-conv",
+      .summary = "convert streams to and from other formats",
+      .operands = {.usage = "[FILE...]", .most = cli::kMany},
+      .description =
+          "npy is one track of one utterance, frames x values in float32. tsv is a table with a row for each "
+          "frame: key, time "
+          "and the tracks' values. lab is a label track as HTS labels, which am-infer --timing reads. jsonl "
+          "is the whole "
+          "stream as text, and converts back without loss. kbs is the stream itself.\n"
+          "Arrays and tables carry no recipe, so on the way into a stream they are given that of --for and "
+          "the recipe options. "
+          "Several arrays become the tracks of one utterance, named in turn by --track.",
+      .input = "A stream; or, with --to kbs, .npy arrays, a table or JSON lines.",
+      .output = "The format after --to, or else the one that the extension after -o names.",
+      .examples = {{"Save a Mel spectrogram for NumPy",
+                    "wav2mel take.flac | stream-conv --to npy --track mel > mel.npy"},
+                   {"Sing from arrays",
+                    "stream-conv --to kbs --track mel,f0 mel.npy f0.npy | vocode > out.wav"}},
+      .options =
+          cli::Options{
+              cli::option("to", settings.to, "FORMAT", "the format to write").choices(conversion_formats()),
+              cli::option("track", settings.selection.track, "NAME",
+                          "the track to write, or the names of arrays with commas"),
+              cli::option("key", settings.selection.key, "KEY",
+                          "the utterance to write, or the key to give a new one")} +
+          settings.recipe.table(),
+  };
+}
+
+void run(const Settings& settings, const cli::Arguments& arguments) {
+  const std::string format =
+      settings.to.empty() ? lower(arguments.output.substr(arguments.output.rfind('.') + 1)) : settings.to;
+  if (std::ranges::count(conversion_formats(), format) == 0)
+    throw UsageError("--to is required: one of {}", join(conversion_formats(), ", "));
+  if (format == "kbs")
+    return import_stream(arguments.inputs(), settings.selection, settings.recipe.recipe(), arguments.output);
+  if (arguments.operands.size() > 1) throw UsageError("converts one stream; join several with cat");
+  export_stream(arguments.inputs()[0], format, settings.selection, arguments.output);
+}
+
+}  // namespace
+}  // namespace kobushi
+
+int main(int argc, char** argv) {
+  return kobushi::cli::main(argc, argv, kobushi::describe_tool, kobushi::run);
+}

@@ -1,0 +1,78 @@
+#include "audio/wav_writer.h"
+#include "base/error.h"
+#include "base/keyed_folder.h"
+#include "base/report.h"
+#include "cli/tool.h"
+#include "voice/renderer.h"
+
+namespace kobushi {
+namespace {
+
+struct Settings {
+  RendererOptions vocoder;
+  std::string out_dir;
+  bool floats = false;
+};
+
+cli::Tool describe_tool(Settings& settings) {
+  return {
+      .name = "vocode",
+      .summary = "turn Mel, F0 and voicing tracks into a WAV",
+      .operands = {.usage = "[STREAM]", .most = 1},
+      .description =
+          "Runs a vocoder chunk by chunk on all cores, and writes audio as soon as it is made. The chunks "
+          "leave no "
+          "seams, and memory does not grow with the length. A stream whose recipe differs from the model's "
+          "is "
+          "refused; only the base of the logarithm is converted.",
+      .input =
+          "A stream from am-infer or wav2mel. The source-filter vocoder takes mel and f0, and voicing if it "
+          "is there; "
+          "HiFi-GAN takes mel.",
+      .output =
+          "A mono WAV at the model's rate, with the utterances one after another; with --out-dir, KEY.wav "
+          "for each.",
+      .examples = {{"Sing a score", "am-infer song.musicxml | vocode > song.wav"},
+                   {"Sing many, loading the voice once", "am-infer *.musicxml | vocode --out-dir sung"}},
+      .options = {cli::option("model", settings.vocoder.model, "MODEL",
+                              "a voice file, or the name of a bundled one"),
+                  cli::flag("float", settings.floats, "write 32-bit float samples, not 16-bit integers"),
+                  cli::option("out-dir", settings.out_dir, "DIR",
+                              "write a file for each utterance into this folder"),
+                  cli::option("chunk-frames", settings.vocoder.chunk_frames, "N",
+                              "frames in a chunk; 0 suits the device")
+                      .range(0, 65536),
+                  cli::device_option(settings.vocoder.device), cli::threads_option(settings.vocoder.threads)},
+  };
+}
+
+void finish(WavWriter& wav) {
+  wav.finish();
+  if (wav.clipped() > 0)
+    report(std::format("{} samples were too loud and are clipped; --float keeps them", wav.clipped()));
+}
+
+void run(const Settings& settings, const cli::Arguments& arguments) {
+  if (!settings.out_dir.empty() && arguments.output != "-")
+    throw UsageError("give -o or --out-dir, not both");
+  const SampleFormat format = settings.floats ? SampleFormat::kFloat : SampleFormat::kPcm16;
+  const Renderer renderer(settings.vocoder);
+  std::optional<WavWriter> wav;
+  if (settings.out_dir.empty()) wav.emplace(arguments.output, renderer.rate(), format);
+  StreamReader reader(arguments.inputs()[0]);
+  std::optional<Header> header = reader.next_header();
+  if (!header) throw Error("{}: holds no utterance", reader.name());
+  for (KeyedFolder folder(settings.out_dir); header; header = reader.next_header()) {
+    if (!settings.out_dir.empty()) wav.emplace(folder.claim(header->key, ".wav"), renderer.rate(), format);
+    renderer.render(reader, *header, [&](std::span<const float> samples) { wav->write(samples); });
+    if (!settings.out_dir.empty()) finish(*wav);
+  }
+  if (settings.out_dir.empty()) finish(*wav);
+}
+
+}  // namespace
+}  // namespace kobushi
+
+int main(int argc, char** argv) {
+  return kobushi::cli::main(argc, argv, kobushi::describe_tool, kobushi::run);
+}

@@ -1,0 +1,84 @@
+#include <algorithm>
+
+#include "audio/reader.h"
+#include "base/error.h"
+#include "base/report.h"
+#include "base/text.h"
+#include "cli/recipe_options.h"
+#include "cli/tool.h"
+#include "dsp/analysis.h"
+#include "stream/writer.h"
+
+namespace kobushi {
+namespace {
+
+struct Settings {
+  cli::RecipeOptions recipe;
+  std::string tracks;
+  int threads = 0;
+};
+
+cli::Tool describe_tool(Settings& settings) {
+  return {
+      .name = "wav2mel",
+      .summary = "turn audio into Mel, F0 and voicing tracks",
+      .operands = {.usage = "[AUDIO...]", .most = cli::kMany},
+      .description =
+          "Analyses each recording by a recipe, which goes into the stream with the values, so that no model "
+          "can be "
+          "fed the wrong kind of Mel. Channels are averaged and the audio is resampled to the recipe's rate. "
+          "Memory "
+          "does not grow with the length of the audio.\n"
+          "The pitch tracker is made for one singing voice from 50 to 1400 Hz. F0 is in Hz, and 0 where "
+          "voicing is 0.",
+      .input =
+          "Any audio that libsndfile reads (WAV, FLAC, Ogg, Opus, MP3, AIFF and more), from files or a pipe. "
+          "A pipe is first copied to a nameless file in TMPDIR.",
+      .output = "A stream with an utterance for each file, named by the file's stem.",
+      .examples = {{"Analyse a recording and sing it again", "wav2mel take.flac | vocode > again.wav"},
+                   {"Print the pitch curve", "wav2mel --tracks f0 take.flac | stream-conv --to tsv"}},
+      .options =
+          cli::Options{
+              cli::option("tracks", settings.tracks, "LIST",
+                          "some of mel, f0 and voicing, with commas; by default what the model takes"),
+              cli::threads_option(settings.threads)} +
+          settings.recipe.table(),
+  };
+}
+
+std::vector<std::string> chosen_tracks(const Settings& settings) {
+  const std::vector<std::string> named = split(lower(settings.tracks), ", ");
+  for (const std::string& name : named) {
+    if ((name != "mel" && name != "f0" && name != "voicing") || std::ranges::count(named, name) > 1) {
+      throw UsageError("--tracks takes mel, f0 and voicing, each at most once, not '{}'", settings.tracks);
+    }
+  }
+  return named.empty() ? settings.recipe.tracks() : named;
+}
+
+void run(const Settings& settings, const cli::Arguments& arguments) {
+  constexpr int kSteps = 1000;
+  Header header = voice_header("", settings.recipe.recipe(), chosen_tracks(settings));
+  const std::vector<std::string> paths = arguments.inputs();
+  StreamWriter writer(arguments.output);
+  Progress progress("analysing", kSteps * std::ssize(paths));
+  for (int64_t i = 0; i < std::ssize(paths); ++i) {
+    AudioReader audio(paths[i], header.tracks[0].recipe.rate);
+    header.key = key_of(paths[i]);
+    writer.begin(header);
+    Analysis analysis(header, settings.threads, [&](const Chunk& chunk) { writer.write(chunk); });
+    for (std::vector<float> samples; audio.read(samples); samples.clear()) {
+      analysis.push(samples);
+      progress.update(kSteps * i + std::lround(kSteps * audio.share_read()));
+    }
+    writer.end(at_place(audio.name(), [&] { return analysis.finish(); }));
+  }
+  writer.finish();
+}
+
+}  // namespace
+}  // namespace kobushi
+
+int main(int argc, char** argv) {
+  return kobushi::cli::main(argc, argv, kobushi::describe_tool, kobushi::run);
+}
