@@ -1,0 +1,10 @@
+# The Python peers and judges. The Makefile installs them in .cache/peers/.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.13
+  - pytorch=2.10=cpu_mkl*
+  - librosa
+  - pyworld
+  - setuptools<80

@@ -1,0 +1,32 @@
+find_package(GTest REQUIRED)
+
+# Two programs, because FFTW and LibTorch must not share one.
+function(kobushi_unit_tests name)
+  list(TRANSFORM ARGN REPLACE "(.+)" "unit/\\1_test.cpp" OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  add_executable(${name} ${sources})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  target_compile_definitions(${name} PRIVATE KOBUSHI_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+  target_link_libraries(${name} PRIVATE GTest::gtest_main)
+  add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+kobushi_unit_tests(signal_tests base stream audio dsp score labels metrics run)
+target_link_libraries(signal_tests PRIVATE kobushi_convert kobushi_metrics kobushi_prep kobushi_run)
+target_compile_options(signal_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+
+if(KOBUSHI_NETWORKS)
+  kobushi_unit_tests(network_tests vocoder acoustic joint)
+  target_link_libraries(network_tests PRIVATE kobushi_joint)
+  kobushi_use_torch(network_tests)
+endif()
+
+find_program(BATS bats)
+if(BATS AND KOBUSHI_NETWORKS AND KOBUSHI_PLOTS)
+  file(GLOB suites CONFIGURE_DEPENDS cli/*.bats)
+  foreach(suite ${suites})
+    cmake_path(GET suite STEM name)
+    add_test(NAME ${name} COMMAND ${BATS} --print-output-on-failure ${suite})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin)
+  endforeach()
+endif()
