@@ -15,7 +15,9 @@ build: build/build.ninja
 
 demo: build
 	am-infer examples/sakura.musicxml | vocode -o build/sakura.wav
-	@echo "The song is in $(CURDIR)/build/sakura.wav"
+	am-infer examples/sakura.musicxml | ornament --events examples/sakura-style.tsv | vocode -o build/sakura-ornamented.wav
+	wav2mel --for detector build/sakura-ornamented.wav | crnn-detect --measure
+	@echo "The song is in $(CURDIR)/build/sakura.wav, and with those ornaments in build/sakura-ornamented.wav"
 
 test: build
 	ctest --test-dir build --parallel $(JOBS) --output-on-failure

@@ -8,3 +8,6 @@ dependencies:
   - librosa
   - pyworld
   - setuptools<80
+  - pip
+  - pip:
+      - sed-eval==0.2.1

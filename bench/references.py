@@ -1,4 +1,4 @@
-"""Writes what librosa and PyTorch compute for the inputs that the unit tests rebuild, so the tests need no Python.
+"""Writes what librosa, PyTorch and sed_eval compute for the inputs that the unit tests rebuild, so the tests need no Python.
 
 Usage: references.py FOLDER
 """
@@ -10,8 +10,9 @@ from pathlib import Path
 
 import librosa
 import numpy as np
+import sed_peer
 import torch
-from nets import Generator, critics
+from nets import Crnn, Generator, critics
 from torch import Tensor, nn
 from torch.nn import functional as F
 from torch.nn.utils.parametrizations import weight_norm
@@ -104,7 +105,42 @@ def hifigan_cases() -> dict[str, list[float]]:
     }
 
 
+def crnn_cases() -> dict[str, list[float]]:
+    cases = {}
+    mel, f0 = 8 * patterned("mel", 2, 20, 64) - 5, (1000 * patterned("f0", 2, 20) + 300).relu()
+    peaks = torch.tensor(librosa.mel_frequencies(66, fmin=0, fmax=22050)[1:-1])
+    pitchgram = F.one_hot((f0[..., None] - peaks).abs().argmin(2), 64) * (f0 > 0)[..., None]
+    names = {f"convs.{4 * i}.": f"convs.{i}." for i in range(3)} | {f"convs.{4 * i + 1}.": f"norms.{i}." for i in range(3)}
+    names |= {"out.0.": "dense.", "out.2.": "output."}
+    for case, channels in (("plain", [(mel + 5) / 3]), ("pitch", [(mel + 5) / 3, pitchgram])):
+        net = Crnn()
+        net.convs[0] = nn.Conv2d(len(channels), 128, 3, padding=1)
+        for name, tensor in net.named_parameters():
+            layer, _, kind = name.rpartition(".")
+            ours = names.get(layer + ".", layer + ".") + kind
+            tensor.copy_(patterned(ours, *tensor.shape) / (10 if "bias" in ours else 1))
+        cases[case] = listed(net(torch.stack(channels, 1).transpose(2, 3)))  # batch norm on the batch's own statistics
+    return cases
+
+
+def sed_eval_cases() -> list[list[float | None]]:
+    """Crowded lists on a 50 ms grid, where rounding and ties decide; tests/unit/events_test.cpp makes the same."""
+    state = 1
+
+    def below(limit: int) -> int:
+        nonlocal state
+        state = state * 48271 % 2147483647
+        return state % limit
+
+    def events(span: int) -> sed_peer.Events:
+        drawn = [(below(span), below(12), "abc"[below(3)]) for _ in range(below(25))]
+        return [{"onset": on / 20, "offset": (on + length) / 20, "event_label": label} for on, length, label in drawn]
+
+    return [sed_peer.figures([(events(span), events(span))], 0.05) for span in (8, 20, 60, 200) * 250]
+
+
 if __name__ == "__main__":
     torch.set_grad_enabled(False)
-    for file, cases in (("librosa_mel", mel_cases), ("pytorch_hifigan", hifigan_cases)):
-        (Path(sys.argv[1]) / f"{file}.json").write_text(json.dumps(cases()) + "\n")
+    makers = {"librosa_mel": mel_cases, "pytorch_hifigan": hifigan_cases, "pytorch_crnn": crnn_cases, "sed_eval": sed_eval_cases}
+    for file, cases in makers.items():
+        (Path(sys.argv[1]) / f"{file}.json").write_text(json.dumps(cases(), separators=(",", ":")) + "\n")

@@ -11,13 +11,13 @@ function(kobushi_unit_tests name)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
-kobushi_unit_tests(signal_tests base stream audio dsp score labels metrics run)
-target_link_libraries(signal_tests PRIVATE kobushi_convert kobushi_metrics kobushi_prep kobushi_run)
+kobushi_unit_tests(signal_tests base stream audio dsp score labels metrics run events ornament)
+target_link_libraries(signal_tests PRIVATE kobushi_convert kobushi_events kobushi_ornament kobushi_metrics kobushi_prep kobushi_run)
 target_compile_options(signal_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 
 if(KOBUSHI_NETWORKS)
-  kobushi_unit_tests(network_tests vocoder acoustic joint)
-  target_link_libraries(network_tests PRIVATE kobushi_joint)
+  kobushi_unit_tests(network_tests vocoder acoustic joint detector)
+  target_link_libraries(network_tests PRIVATE kobushi_detector kobushi_joint)
   kobushi_use_torch(network_tests)
 endif()
 

@@ -13,6 +13,9 @@ struct Settings {
   PrepareOptions prepare;
   cli::RecipeOptions recipe;
   std::vector<std::string> singers;
+  std::vector<std::string> labels;
+  std::string singer_table;
+  EventReading reading;
   bool json = false;
 };
 
@@ -33,9 +36,10 @@ cli::Tool describe_tool(Settings& settings) {
           "run fails only "
           "if no song is left for training.",
       .input =
-          "A folder for each singer. A song is a recording, HTS phoneme labels (.lab) and a MusicXML score "
-          "that share "
-          "a file stem, anywhere below the folder.",
+          "For a voice, a folder for each singer. A song is a recording, HTS phoneme labels (.lab) and a "
+          "MusicXML score that share a file stem, anywhere below the folder.\n"
+          "With --for detector, --for crnn or a detector's file: recordings, and technique labels in any "
+          "format, as a file for each recording or in tables that name them.",
       .output =
           "The training set in the folder after --out, and a report: a line for each song that was mended or "
           "left "
@@ -46,30 +50,50 @@ cli::Tool describe_tool(Settings& settings) {
       .options =
           cli::Options{
               cli::option("out", settings.prepare.out, "DIR", "folder for the training set").required(),
-              cli::option(
-                  "validation", settings.prepare.validation, "PATTERN",
-                  "songs to validate on, as a shell pattern; by default the third and every 20th after it"),
+              cli::option("validation", settings.prepare.validation, "PATTERN",
+                          "songs to validate on, as a shell pattern; by default the third and every 20th "
+                          "after it, or for a detector the last of three or more singers"),
               cli::option("exclude", settings.prepare.exclude, "PATTERN",
                           "songs to keep out, such as a test set"),
               cli::option("singer", settings.singers, "NAME",
                           "the singer of each DIR in turn; by default its name"),
+              cli::option("labels", settings.labels, "FILE",
+                          "a detector's labels, as a file or a folder, if they are not below DIR"),
+              singers_option(settings.singer_table),
+              cli::flag("rooms", settings.prepare.rooms,
+                        "give each of a detector's recordings a random room, microphone, noise and level"),
               cli::json_option(settings.json), cli::threads_option(settings.prepare.threads)} +
-          settings.recipe.table(),
+          event_reading_options(settings.reading) + settings.recipe.table(),
   };
 }
 
-void run(const Settings& settings, const cli::Arguments& arguments) {
-  const std::vector<std::string>& folders = arguments.operands;
+std::vector<Source> sources_of(const Settings& settings, const std::vector<std::string>& folders) {
   if (!settings.singers.empty() && settings.singers.size() != folders.size()) {
     throw UsageError("give --singer once for each of the {} folders", folders.size());
   }
+  const bool for_detector = settings.recipe.for_detector();
+  if (!for_detector &&
+      (!settings.labels.empty() || !settings.singer_table.empty() || settings.prepare.rooms)) {
+    throw UsageError("--labels, --singers and --rooms need --for detector or --for crnn");
+  }
+  if (!settings.labels.empty() && folders.size() > 1) throw UsageError("--labels fits one folder");
   std::vector<Source> sources;
   for (size_t i = 0; i < folders.size(); ++i) {
+    const std::string singer = settings.singers.empty() ? "" : settings.singers[i];
     const std::string folder_name = std::filesystem::weakly_canonical(folders[i]).filename();
-    const auto found = find_sources(folders[i], settings.singers.empty() ? folder_name : settings.singers[i]);
+    const auto found = for_detector ? find_labelled_audio(folders[i], settings.labels, settings.reading,
+                                                          singer, Singers(settings.singer_table))
+                                    : find_sources(folders[i], singer.empty() ? folder_name : singer);
     sources.insert(sources.end(), found.begin(), found.end());
   }
-  const Json result = prepare_corpus(sources, settings.recipe.recipe(), settings.prepare);
+  return sources;
+}
+
+void run(const Settings& settings, const cli::Arguments& arguments) {
+  PrepareOptions options = settings.prepare;
+  options.for_detector = settings.recipe.for_detector();
+  const Json result =
+      prepare_corpus(sources_of(settings, arguments.operands), settings.recipe.recipe(), options);
   write_file(arguments.output, settings.json ? dump_json(result, 2) + '\n' : preparation_text(result),
              Output::Content::kText);
   if (result["training"] == 0) throw Error("no song is left for training, so no training set was written");

@@ -12,6 +12,9 @@ namespace {
 struct Settings {
   std::string to;
   Selection selection;
+  bool events = false;
+  std::string out_dir;
+  EventReading reading;
   cli::RecipeOptions recipe;
 };
 
@@ -26,31 +29,48 @@ cli::Tool describe_tool(Settings& settings) {
           "and the tracks' values. lab is a label track as HTS labels, which am-infer --timing reads. jsonl "
           "is the whole "
           "stream as text, and converts back without loss. kbs is the stream itself.\n"
+          "csv, audacity, sed-eval, svl, textgrid and jams are formats of events, made from label files of "
+          "any format or from a stream's techniques. With --events, so are tsv (as DCASE has it) and kbs.\n"
           "Arrays and tables carry no recipe, so on the way into a stream they are given that of --for and "
           "the recipe options. "
           "Several arrays become the tracks of one utterance, named in turn by --track.",
-      .input = "A stream; or, with --to kbs, .npy arrays, a table or JSON lines.",
+      .input =
+          "A stream; or, with --to kbs, .npy arrays, a table or JSON lines; or label files and folders of "
+          "them.",
       .output = "The format after --to, or else the one that the extension after -o names.",
       .examples = {{"Save a Mel spectrogram for NumPy",
                     "wav2mel take.flac | stream-conv --to npy --track mel > mel.npy"},
                    {"Sing from arrays",
-                    "stream-conv --to kbs --track mel,f0 mel.npy f0.npy | vocode > out.wav"}},
+                    "stream-conv --to kbs --track mel,f0 mel.npy f0.npy | vocode > out.wav"},
+                   {"Turn a TextGrid into a table", "stream-conv --events --to tsv take.TextGrid"}},
       .options =
           cli::Options{
               cli::option("to", settings.to, "FORMAT", "the format to write").choices(conversion_formats()),
               cli::option("track", settings.selection.track, "NAME",
                           "the track to write, or the names of arrays with commas"),
               cli::option("key", settings.selection.key, "KEY",
-                          "the utterance to write, or the key to give a new one")} +
-          settings.recipe.table(),
+                          "the utterance to write, or the key to give a new one"),
+              cli::flag("events", settings.events, "convert events, not frames"),
+              cli::option("out-dir", settings.out_dir, "DIR",
+                          "write a file of events for each recording into this folder")} +
+          event_reading_options(settings.reading) + settings.recipe.table(),
   };
 }
 
 void run(const Settings& settings, const cli::Arguments& arguments) {
   const std::string format =
-      settings.to.empty() ? lower(arguments.output.substr(arguments.output.rfind('.') + 1)) : settings.to;
+      settings.to.empty() ? event_format_of(arguments.output)
+                                .value_or(lower(arguments.output.substr(arguments.output.rfind('.') + 1)))
+                          : settings.to;
   if (std::ranges::count(conversion_formats(), format) == 0)
     throw UsageError("--to is required: one of {}", join(conversion_formats(), ", "));
+  const bool for_frames_too = format == "tsv" || format == "kbs";
+  if (std::ranges::count(event_formats(), format) > 0 && (settings.events || !for_frames_too)) {
+    return convert_events(arguments.inputs(), settings.selection, settings.reading,
+                          EventWriter(format, arguments.output, settings.out_dir));
+  }
+  if (settings.events || !settings.out_dir.empty())
+    throw UsageError("--events and --out-dir need a format of events");
   if (format == "kbs")
     return import_stream(arguments.inputs(), settings.selection, settings.recipe.recipe(), arguments.output);
   if (arguments.operands.size() > 1) throw UsageError("converts one stream; join several with cat");

@@ -28,7 +28,7 @@ complete -c joint-train -l freeze -x -a 'none acoustic vocoder' -d 'keep this ne
 complete -c joint-train -l clip-frames -x -d 'the most frames of a phrase that the acoustic model trains on at once'
 complete -c joint-train -l segment-frames -x -d 'frames of each clip that the vocoder trains on'
 complete -c joint-train -l augment -x -d 'of the vocoders segments, the share played faster and at another level while p is 0'
-complete -c joint-train -l dropout -x -d 'dropout in the acoustic model'
+complete -c joint-train -l dropout -x -d 'dropout in the acoustic model and the source-filter vocoder'
 complete -c joint-train -l duration-weight -x -d 'weight of the duration loss'
 complete -c joint-train -l acoustic-mel-weight -x -d 'weight of the acoustic models Mel loss'
 complete -c joint-train -l pitch-weight -x -d 'weight of the pitch loss'

@@ -109,13 +109,12 @@ void AudioReader::open(int rate) {
   const bool estimated = (info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG || info.frames == SF_COUNT_MAX;
   frames_declared_ = estimated ? 0 : info.frames;
   block_.resize(kBlockSamples);
-  if (file_rate_ != rate) resampler_.emplace(file_rate_, rate);
+  if (rate != 0 && file_rate_ != rate) resampler_.emplace(file_rate_, rate);
 }
 
 void AudioReader::check_end() const {
   if (frames_read_ < frames_declared_ || sf_error(file_.get()) != SF_ERR_NO_ERROR) {
-    throw Error("{}: the audio is cut short or damaged at {:.2f} s", name(),
-                static_cast<double>(frames_read_) / file_rate_);
+    throw Error("{}: the audio is cut short or damaged at {:.2f} s", name(), seconds_read());
   }
   if (frames_read_ == 0) throw Error("{}: the audio has no samples", name());
 }
@@ -151,6 +150,12 @@ std::vector<float> read_audio(const std::string& path, int rate) {
   while (reader.read(samples)) {
   }
   return samples;
+}
+
+double audio_seconds(const std::string& path) {
+  AudioReader reader(path, 0);
+  for (std::vector<float> samples; reader.read(samples);) samples.clear();
+  return reader.seconds_read();
 }
 
 bool has_audio_extension(const std::string& path) {

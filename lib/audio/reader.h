@@ -18,9 +18,11 @@ namespace kobushi {
 // Empty or cut audio, and samples that are not finite, throw.
 class AudioReader {
  public:
+  // A rate of 0 keeps the file's own.
   AudioReader(const std::string& path, int rate);
 
   const std::string& name() const { return input_.name(); }
+  double seconds_read() const { return static_cast<double>(frames_read_) / file_rate_; }
   // Appends the next samples to `samples`; false once the audio has ended.
   bool read(std::vector<float>& samples);
   // From 0 to 1, or 0 where the length is unknown.
@@ -44,6 +46,8 @@ class AudioReader {
 };
 
 std::vector<float> read_audio(const std::string& path, int rate);
+
+double audio_seconds(const std::string& path);
 
 // Whether the extension is that of a format that libsndfile reads.
 bool has_audio_extension(const std::string& path);

@@ -79,6 +79,20 @@ std::string key_of(const std::string& path) {
   return path == "-" ? "stdin" : std::filesystem::path(path).stem().string();
 }
 
+std::vector<std::string> files_below(const std::string& folder) {
+  namespace fs = std::filesystem;
+  if (!fs::is_directory(folder)) throw Error("{}: is not a folder", folder);
+  std::vector<std::string> paths;
+  for (fs::recursive_directory_iterator entry(folder, fs::directory_options::follow_directory_symlink), end;
+       entry != end; ++entry) {
+    const bool hidden = entry->path().filename().string().starts_with('.');
+    if (hidden || entry.depth() >= 8) entry.disable_recursion_pending();
+    if (!hidden && !entry->is_directory()) paths.push_back(entry->path());
+  }
+  std::ranges::sort(paths);
+  return paths;
+}
+
 MappedFile::MappedFile(Input& input) {
   const size_t size = status_of(input.descriptor()).st_size;
   if (!input.is_regular_file() || size == 0) {

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace kobushi {
 
@@ -35,6 +36,9 @@ class Input {
 
 // The key of the utterance that comes from `path`: its stem, or "stdin".
 std::string key_of(const std::string& path);
+
+// The files in a folder and in those below it, sorted, without hidden ones.
+std::vector<std::string> files_below(const std::string& folder);
 
 // A whole input in memory: mapped if it is a regular file, so it may exceed RAM.
 class MappedFile {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 #include <random>
+#include <string_view>
 #include <vector>
 
 // Compiles a function for AVX-512, AVX2 and plain x86-64; the loader picks one.
@@ -28,6 +29,14 @@ inline double median(std::vector<double> values) { return quantile(std::move(val
 // Pitches are MIDI note numbers, with fractions: 69 is A4, 440 Hz.
 inline double pitch_to_hz(double pitch) { return 440 * std::exp2((pitch - 69) / 12); }
 inline double hz_to_pitch(double hz) { return 69 + 12 * std::log2(hz / 440); }
+
+// A number that depends only on the text, the same everywhere, to seed what should differ from one key to the
+// next.
+inline uint64_t hash_of(std::string_view text) {
+  uint64_t hash = 0;
+  for (const unsigned char byte : text) hash = hash * 1'000'003 + byte;
+  return hash;
+}
 
 // Seeded random numbers that are the same with every standard library.
 class Random {

@@ -32,7 +32,7 @@ char find_separator(std::string_view text) {
   lines.resize(std::min(lines.size(), kLinesToSample));
   const auto lines_with = [&](char separator) {
     return std::ranges::count_if(lines, [&](const std::string& line) {
-      return trim(line).find(separator) != std::string::npos &&
+      return (separator == ' ' ? trim(line) : line).find(separator) != std::string::npos &&
              (separator != ',' || !has_only_decimal_commas(line));
     });
   };
@@ -50,7 +50,7 @@ class RowParser {
   bool done() const { return rest_.empty(); }
 
   Row next() {
-    Row row{.line = line_};
+    Row row{.line = line_, .spaced = separator_ == ' '};
     if (is_remark(rest_)) take_until("\n");
     do {
       row.cells.push_back(cell());

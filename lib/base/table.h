@@ -12,6 +12,8 @@ struct Row {
   size_t line = 0;                 // counted from 1
   std::vector<std::string> cells;  // trimmed and unquoted; empty cells at the end are dropped
 
+  bool spaced = false;  // whether spaces separated them, and so may have cut a text in two
+
   // These throw, naming the line.
   const std::string& text(size_t column) const;
   double number(size_t column) const;

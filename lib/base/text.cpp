@@ -97,6 +97,13 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
+std::string shell_word(const std::string& text) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '.' || c == '/' || c == '_' || c == '-';
+  };
+  return std::ranges::all_of(text, is_plain) ? text : '\'' + replace_all(text, "'", R"('\'')") + '\'';
+}
+
 std::optional<double> parse_number(std::string_view text) {
   text = trim(text);
   std::string digits(text.substr(text.starts_with('+') ? 1 : 0));

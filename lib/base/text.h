@@ -26,6 +26,9 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
 // `text` with control characters blanked, so that it stays on its line and cannot steer a terminal.
 std::string printable(std::string_view text);
 
+// `text` as one word of a shell command.
+std::string shell_word(const std::string& text);
+
 // A finite number with a decimal point or comma, in any locale.
 std::optional<double> parse_number(std::string_view text);
 

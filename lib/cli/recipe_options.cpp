@@ -14,7 +14,8 @@ Options RecipeOptions::table() {
   };
   const Recipe voice;
   return {
-      option("for", model_, "MODEL", "take the recipe of this model: a file, or the name of a bundled one"),
+      option("for", model_, "MODEL",
+             "take the recipe of this model: a file, voice, detector, or crnn for the paper's detector"),
       field("rate", voice.rate, "HZ", "sample rate of the analysis"),
       field("fft", voice.fft, "N", "FFT size"),
       field("window", voice.window, "N", "length of the Hann window, in samples"),
@@ -35,9 +36,24 @@ Options RecipeOptions::table() {
   };
 }
 
-// The voice recipe is built in, so that the bundled voice can be trained from nothing.
+// These recipes are built in, so that a model can be trained from nothing.
 Json RecipeOptions::description() const {
   if (model_ == "voice") return {{"recipe", Recipe()}, {"tracks", {"mel", "f0", "voicing"}}};
+  const auto detector = [](const Recipe& recipe) {
+    return Json{{"kind", "detector"}, {"recipe", recipe}, {"tracks", {"mel", "f0"}}};
+  };
+  if (model_ == "detector")
+    return detector({.rate = 24000,
+                     .fft = 1024,
+                     .window = 1024,
+                     .hop = 240,
+                     .bands = 80,
+                     .fmin = 50,
+                     .fmax = 11000,
+                     .floor = 1e-7});
+  if (model_ == "crnn")
+    return detector(
+        {.rate = 44100, .fft = 2048, .window = 2048, .hop = 441, .bands = 64, .fmin = 0, .fmax = 22050});
   return open_model(model_).description();
 }
 
@@ -52,6 +68,8 @@ Recipe RecipeOptions::recipe() const {
     throw UsageError("{}", error.what());
   }
 }
+
+bool RecipeOptions::for_detector() const { return description().value("kind", "") == "detector"; }
 
 std::vector<std::string> RecipeOptions::tracks() const { return description().at("tracks"); }
 

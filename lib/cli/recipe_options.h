@@ -15,6 +15,7 @@ class RecipeOptions {
   Options table();
 
   Recipe recipe() const;
+  bool for_detector() const;
   // The tracks that the model takes.
   std::vector<std::string> tracks() const;
 

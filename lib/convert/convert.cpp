@@ -41,7 +41,23 @@ void import_text(Input& input, const std::string& key, const Recipe& recipe, Str
 
 }  // namespace
 
-std::vector<std::string> conversion_formats() { return {"npy", "tsv", "lab", "jsonl", "kbs"}; }
+std::vector<std::string> conversion_formats() {
+  std::vector<std::string> formats = event_formats();
+  formats.insert(formats.begin(), {"npy", "lab", "jsonl"});
+  return formats;
+}
+
+void convert_events(const std::vector<std::string>& inputs, const Selection& selection, EventReading reading,
+                    EventWriter writer) {
+  if (reading.tier.empty()) reading.tier = selection.track;
+  std::vector<Recording> recordings = read_events(inputs, reading);
+  std::erase_if(recordings, [&](const Recording& recording) {
+    return !selection.key.empty() && recording.key != selection.key;
+  });
+  if (recordings.empty() && !selection.key.empty()) throw Error("there is no recording '{}'", selection.key);
+  for (const Recording& recording : recordings) writer.write(recording);
+  writer.finish();
+}
 
 void export_stream(const std::string& input, const std::string& format, const Selection& selection,
                    const std::string& output) {

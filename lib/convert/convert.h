@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "convert/frames.h"
+#include "labels/event_files.h"
 
 namespace kobushi {
 
@@ -11,6 +12,9 @@ std::vector<std::string> conversion_formats();
 
 void export_stream(const std::string& input, const std::string& format, const Selection& selection,
                    const std::string& output);
+
+void convert_events(const std::vector<std::string>& inputs, const Selection& selection, EventReading reading,
+                    EventWriter writer);
 
 // The format of each input is told by its content. `recipe` is for those that have none.
 void import_stream(const std::vector<std::string>& inputs, const Selection& selection, const Recipe& recipe,

@@ -48,6 +48,16 @@ Phone parse_phone(const Json& row) {
 
 }  // namespace
 
+std::vector<float> rows_of(std::span<const float> values, int64_t width, int64_t first, int64_t count,
+                           float fill) {
+  std::vector<float> rows(count * width, fill);
+  const int64_t begin = std::max<int64_t>(first * width, 0);
+  const int64_t end = std::min((first + count) * width, std::ssize(values));
+  if (begin < end)
+    std::copy(values.begin() + begin, values.begin() + end, rows.begin() + (begin - first * width));
+  return rows;
+}
+
 Corpus::Corpus(const std::string& folder) : file_(map_corpus(folder)) {
   at_place(file_in(folder), [&] { parse(); });
 }
@@ -81,8 +91,11 @@ void Corpus::parse() {
                                           .mel = slice(entry.at("mel")),
                                           .f0 = slice(entry.at("f0"))});
     for (const Json& row : entry.at("phones")) song.phones.push_back(parse_phone(row));
-    if (std::ssize(song.mel) != song.frames() * recipe_.bands ||
-        song.frames() != recipe_.frame_count(std::ssize(song.audio))) {
+    if (entry.contains("events")) song.events.emplace();
+    for (const Json& row : entry.value("events", Json::array()))
+      song.events->push_back(to_event({.start = row.at(1), .end = row.at(2), .text = row.at(0)}));
+    if (song.frames() == 0 || std::ssize(song.mel) != song.frames() * recipe_.bands ||
+        (!song.events && song.frames() != recipe_.frame_count(std::ssize(song.audio)))) {
       throw Error("the tracks of '{}' differ in length", song.key);
     }
   }
@@ -105,6 +118,11 @@ void CorpusWriter::add(const Song& song) {
                 {"phones", Json::array()}, {"audio", append(song.audio)}, {"mel", append(song.mel)},
                 {"f0", append(song.f0)}};
   for (const Phone& phone : song.phones) entry["phones"].push_back(phone_row(phone));
+  if (song.events) {
+    entry["events"] = Json::array();
+    for (const Event& event : *song.events)
+      entry["events"].push_back({event.label, to_ticks(event.onset), to_ticks(event.offset)});
+  }
   index_["songs"].push_back(std::move(entry));
 }
 

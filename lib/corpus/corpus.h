@@ -9,6 +9,7 @@
 #include "base/input.h"
 #include "base/json.h"
 #include "base/output.h"
+#include "labels/events.h"
 #include "score/phones.h"
 #include "stream/recipe.h"
 
@@ -20,12 +21,17 @@ struct Song {
   std::string singer;
   bool validation = false;
   std::vector<Phone> phones;
+  std::optional<std::vector<Event>> events;  // a detector's songs have these, and no phones or audio
   std::span<const float> audio;
   std::span<const float> mel;  // [frames, bands]
   std::span<const float> f0;   // [frames], 0 where unvoiced
 
   int64_t frames() const { return std::ssize(f0); }
 };
+
+// `count` rows of `width` values from row `first` on; rows outside of `values` are `fill`.
+std::vector<float> rows_of(std::span<const float> values, int64_t width, int64_t first, int64_t count,
+                           float fill = 0);
 
 class Corpus {
  public:

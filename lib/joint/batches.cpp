@@ -12,17 +12,6 @@ namespace {
 constexpr size_t kMostValidationClips = 32;
 constexpr double kFastestOctaves = 1.6;
 
-// `count` rows of `width` values from row `first` on; rows outside of `values` are `fill`.
-std::vector<float> rows_of(std::span<const float> values, int64_t width, int64_t first, int64_t count,
-                           float fill = 0) {
-  std::vector<float> rows(count * width, fill);
-  const int64_t begin = std::max<int64_t>(first * width, 0);
-  const int64_t end = std::min((first + count) * width, std::ssize(values));
-  if (begin < end)
-    std::copy(values.begin() + begin, values.begin() + end, rows.begin() + (begin - first * width));
-  return rows;
-}
-
 std::vector<float> segment_f0(const Example& example, int64_t frames) {
   const std::span<const float> sung = example.song->f0;
   std::vector<float> f0;
@@ -126,7 +115,7 @@ Example Batches::draw(Random& random, double augment) const {
                   .segment_start = random.below(std::max<int64_t>(0, frames - segment_frames_) + 1),
                   .noise_frame = random.below(1 << 20)};
   if (random.chance(augment)) {
-    example.speed = std::exp2(random.between(0, kFastestOctaves));
+    example.speed = std::exp2(kFastestOctaves * std::pow(random.between(0, 1), 4));  // mostly slight
     example.gain = std::exp2(random.between(-3, 1));
   }
   return example;

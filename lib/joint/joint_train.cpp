@@ -1,7 +1,5 @@
 #include "joint/joint_train.h"
 
-#include <numbers>
-
 #include "base/error.h"
 #include "base/text.h"
 #include "joint/losses.h"
@@ -14,7 +12,6 @@ namespace kobushi {
 namespace {
 
 constexpr int kDefaultEpochs = 100;
-constexpr double kWarmUpShare = 0.04;
 constexpr double kDecayPerEpoch = 0.999875;
 constexpr size_t kValidationBatch = 8;
 
@@ -72,6 +69,7 @@ class JointTask : public Task {
         batches_.collate(std::span(examples).subspan(team_.rank() * share, share), options_.segment_frames);
 
     networks_.acoustic->train(options_.freeze != "acoustic");
+    networks_.vocoder->train(options_.freeze != "vocoder");
     if (networks_.discriminator) networks_.discriminator->power_iterate();
     Objective objective;
     {
@@ -90,6 +88,7 @@ class JointTask : public Task {
   Validation validate() override {
     const torch::NoGradGuard no_grad;
     networks_.acoustic->eval();
+    networks_.vocoder->eval();
     Validation validation{.rate = rate_};
     const std::span<const Example> all = batches_.validation();
     for (size_t first = 0; first < all.size(); first += kValidationBatch) {
@@ -139,9 +138,7 @@ class JointTask : public Task {
     const double base = p > 0 ? options_.joint_rate.value_or(learner.rate) : learner.rate;
     const int64_t epoch = step / options_.loop.epoch_steps;
     if (options_.decay == "exponential") return base * std::pow(kDecayPerEpoch, epoch);
-    const double done =
-        (static_cast<double>(step) + 0.5) / static_cast<double>(schedule_.size() * options_.loop.epoch_steps);
-    return base * std::min(1.0, done / kWarmUpShare) * (0.5 + 0.5 * std::cos(std::numbers::pi * done));
+    return base * cosine_decay(step, std::ssize(schedule_) * options_.loop.epoch_steps);
   }
 
   // Generators and discriminators learn from one forward pass. That equals updating the generators first, and
@@ -231,6 +228,8 @@ int joint_train(const JointOptions& options, const std::string& report_path) {
   loop.epochs = static_cast<int>(schedule.size());
   prepare_to_train(loop, team);
   const Corpus corpus(loop.corpus);
+  if (!corpus.songs().empty() && corpus.songs()[0].events)
+    throw Error("{}: is a detector's training set, with no phonemes or audio", loop.corpus);
   if (options.segment_frames * corpus.recipe().hop <=
       std::max(corpus.recipe().fft, corpus.recipe().rate / 20)) {
     throw UsageError("--segment-frames {} is too short for the losses' windows", options.segment_frames);

@@ -95,11 +95,11 @@ void add_vocoder(const JointOptions& options, const Corpus& corpus, Networks& ne
   std::optional<ModelFile> file;
   if (!start.empty()) {
     file = open_start(start, corpus, networks.description);
-    networks.vocoder = load_vocoder(*file);
+    networks.vocoder = load_vocoder(*file, options.dropout);
     if (options.vocoder) require_agreement(*file, file->description()["vocoder"], config, "--vocoder");
     config = file->description()["vocoder"];
   } else {
-    networks.vocoder = make_vocoder(config, corpus.recipe());
+    networks.vocoder = make_vocoder(config, corpus.recipe(), options.dropout);
   }
   networks.vocoder_is_new = !file;
   networks.description["vocoder"] = config;

@@ -36,7 +36,9 @@ cli::Options batch_options(JointOptions& options) {
       option("augment", options.augment, "SHARE",
              "of the vocoder's segments, the share played faster and at another level while p is 0")
           .range(0, 1),
-      option("dropout", options.dropout, "SHARE", "dropout in the acoustic model").range(0, 0.9),
+      option("dropout", options.dropout, "SHARE",
+             "dropout in the acoustic model and the source-filter vocoder")
+          .range(0, 0.9),
   };
 }
 

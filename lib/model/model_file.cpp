@@ -64,6 +64,12 @@ void ModelFile::parse() {
   }
 }
 
+const Json& ModelFile::part(const char* field, const char* what) const {
+  if (!description_.contains(field))
+    throw Error("holds no {}: it is a {} model", what, description_.value("kind", "nameless"));
+  return description_[field];
+}
+
 std::string model_path(const std::string& model) {
   namespace fs = std::filesystem;
   const fs::path prefix = fs::read_symlink("/proc/self/exe").parent_path().parent_path();

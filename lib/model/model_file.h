@@ -27,6 +27,9 @@ class ModelFile {
   const std::string& name() const { return name_; }
   // What the model is: its kind, recipe, networks, licence and credit.
   const Json& description() const { return description_; }
+  // A field of the description. If it is absent, this is another kind of model, which the error calls no
+  // `what`.
+  const Json& part(const char* field, const char* what) const;
   // Views into this file.
   const std::map<std::string, TensorBytes>& tensors() const { return tensors_; }
 

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/numeric.h"
+#include "labels/events.h"
 #include "plot/canvas.h"
 #include "score/score.h"
 #include "stream/filterbank.h"
@@ -37,16 +38,35 @@ Colour heat(double level) {
   return colour;
 }
 
+using Lane = std::pair<std::string, std::vector<Label>>;
+
+// One for each label track, but techniques overlap, so each of those has its own.
+std::vector<Lane> lanes_of(const Utterance& utterance) {
+  std::vector<Lane> lanes;
+  std::map<std::string, std::vector<Label>> techniques;
+  for (size_t i = 0; i < utterance.body.labels.size(); ++i) {
+    if (utterance.header.label_tracks[i] != kEventTrack) {
+      lanes.emplace_back(utterance.header.label_tracks[i], utterance.body.labels[i]);
+      continue;
+    }
+    for (const Label& label : utterance.body.labels[i])
+      techniques[label.text].push_back({.start = label.start, .end = label.end});
+  }
+  lanes.insert(lanes.end(), techniques.begin(), techniques.end());
+  return lanes;
+}
+
 // Draws panels from the top down.
 class Page {
  public:
   Page(Canvas& canvas, const PlotOptions& options)
       : canvas_(canvas), options_(options), width_(options.width - kLeft - kRight) {}
 
-  static double height_of(const Header& header) {
+  static double height_of(const Utterance& utterance) {
+    const Header& header = utterance.header;
     return kTitleHeight + (header.find("mel") ? kSpectrogramHeight + kGap : 0) +
            (header.find("f0") ? kPitchHeight + kGap : 0) +
-           static_cast<double>(header.label_tracks.size()) * (kLaneHeight + kGap) + kAxisHeight;
+           static_cast<double>(lanes_of(utterance).size()) * (kLaneHeight + kGap) + kAxisHeight;
   }
 
   void panel(const Utterance& utterance) {
@@ -54,8 +74,7 @@ class Page {
     top_ += kTitleHeight;
     if (utterance.header.find("mel")) spectrogram(utterance);
     if (utterance.header.find("f0")) pitch(utterance);
-    for (size_t i = 0; i < utterance.body.labels.size(); ++i)
-      lane(utterance.header.label_tracks[i], utterance.body.labels[i]);
+    for (const auto& [name, labels] : lanes_of(utterance)) lane(name, labels);
     time_axis();
   }
 
@@ -174,7 +193,7 @@ std::string plot_png(const std::vector<Utterance>& utterances, const PlotOptions
   PlotOptions shown = options;
   double height = 0;
   for (const Utterance& utterance : utterances) {
-    height += Page::height_of(utterance.header);
+    height += Page::height_of(utterance);
     if (options.to == 0) shown.to = std::max({shown.to, to_seconds(utterance.duration), 0.01});
   }
   if (shown.to < shown.from + 0.001)

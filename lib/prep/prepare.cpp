@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 
 #include <fnmatch.h>
 
@@ -44,7 +45,9 @@ class Tally {
  public:
   void add(const Song& song, const Recipe& recipe) {
     ++(song.validation ? validation_ : training_);
-    seconds_ += static_cast<double>(song.audio.size()) / recipe.rate;
+    seconds_ += static_cast<double>(song.frames()) / recipe.frame_rate();
+    singers_.insert(song.singer);
+    for (const Event& event : song.events.value_or(std::vector<Event>())) ++events_[event.label];
     for (const Phone& phone : song.phones) {
       if (song.validation) continue;
       ++phonemes_[phone.symbol];
@@ -58,8 +61,15 @@ class Tally {
   size_t training() const { return training_; }
 
   Json summary() const {
-    return {{"training", training_},         {"validation", validation_},       {"minutes", seconds_ / 60},
-            {"lowest", pitch_name(lowest_)}, {"highest", pitch_name(highest_)}, {"phonemes", phonemes_}};
+    Json all = {{"training", training_},
+                {"validation", validation_},
+                {"minutes", seconds_ / 60},
+                {"singers", singers_}};
+    all.update(phonemes_.empty() ? Json{{"events", events_}}
+                                 : Json{{"lowest", pitch_name(lowest_)},
+                                        {"highest", pitch_name(highest_)},
+                                        {"phonemes", phonemes_}});
+    return all;
   }
 
  private:
@@ -68,7 +78,8 @@ class Tally {
   double seconds_ = 0;
   double lowest_ = 200;
   double highest_ = 0;
-  std::map<std::string, int> phonemes_;
+  std::map<std::string, int> phonemes_, events_;
+  std::set<std::string> singers_;
 };
 
 }  // namespace
@@ -79,6 +90,13 @@ Json prepare_corpus(std::vector<Source> sources, const Recipe& recipe, const Pre
       std::erase_if(sources, [&](const Source& source) { return matches(options.exclude, source.key); });
   require_matches(options.validation, "--validation", sources);
   if (sources.empty()) throw Error("found no audio, labels or scores");
+
+  // A detector must work on new voices, so it validates on a whole singer where there are enough.
+  std::set<std::string> singers;
+  for (const Source& source : sources) {
+    if (source.events && !source.audio.empty()) singers.insert(source.singer);
+  }
+  const std::string last_singer = singers.size() > 2 ? *singers.rbegin() : "";
 
   CorpusWriter writer(options.out, recipe);
   Tally tally;
@@ -93,12 +111,14 @@ Json prepare_corpus(std::vector<Source> sources, const Recipe& recipe, const Pre
     progress.update(&source - sources.data());
     if (!outcome.song) return note("left out", outcome.fault);
     for (const std::string& mend : outcome.song->mends) note("mended", mend);
-    const bool by_turn = tally.songs() % kValidationEvery == 2;
+    const bool by_turn =
+        last_singer.empty() ? tally.songs() % kValidationEvery == 2 : source.singer == last_singer;
     const Song song{
         .key = source.key,
         .singer = source.singer,
         .validation = options.validation.empty() ? by_turn : matches(options.validation, source.key),
         .phones = outcome.song->phones,
+        .events = outcome.song->events,
         .audio = outcome.song->audio,
         .mel = outcome.song->tracks.track("mel"),
         .f0 = outcome.song->tracks.track("f0")};
@@ -108,7 +128,9 @@ Json prepare_corpus(std::vector<Source> sources, const Recipe& recipe, const Pre
   for (const Source& source : sources) {
     pool.submit([&]() -> Outcome {
       try {
-        return {.source = &source, .song = check_song(source, recipe)};
+        return {.source = &source,
+                .song = options.for_detector ? check_labelled_audio(source, recipe, options.rooms)
+                                             : check_song(source, recipe)};
       } catch (const Error& error) {
         return {.source = &source, .fault = error.what()};
       }
@@ -135,6 +157,13 @@ std::string preparation_text(const Json& result) {
                       word(result["training"]), word(result["validation"]), word(result["excluded"]),
                       word(result["left_out"]));
   if (result["training"] == 0) return text;
+  if (result.contains("events")) {
+    std::vector<std::string> counts;
+    for (const auto& [name, count] : result["events"].items())
+      counts.push_back(std::format("{} {}", word(count), printable(name)));
+    return text + std::format("{:.1f} minutes, {} singers; {}\n", result["minutes"].get<double>(),
+                              result["singers"].size(), join(counts, ", "));
+  }
   std::vector<std::string> rare;
   for (const auto& [symbol, count] : result["phonemes"].items()) {
     if (count < kRarePhoneme) rare.push_back(printable(symbol));

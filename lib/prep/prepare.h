@@ -13,6 +13,8 @@ struct PrepareOptions {
   std::string out;
   std::vector<std::string> validation;  // shell patterns for keys
   std::vector<std::string> exclude;
+  bool for_detector = false;
+  bool rooms = false;
   int threads = 0;
 };
 

@@ -8,6 +8,7 @@
 #include "base/numeric.h"
 #include "base/text.h"
 #include "dsp/analysis.h"
+#include "dsp/room.h"
 #include "labels/hts.h"
 #include "score/match.h"
 #include "score/phonemes.h"
@@ -131,6 +132,20 @@ CheckedSong check_song(const Source& source, const Recipe& recipe) {
   check_timing(match, song.mends);
   check_labels_fit_audio(song);
   check_pitch(song);
+  return song;
+}
+
+CheckedSong check_labelled_audio(const Source& source, const Recipe& recipe, bool rooms) {
+  std::vector<float> audio = read_audio(only(source.audio, "recording"), recipe.rate);
+  if (!source.events) throw Error("there are no labels of this name; an empty file stands for no events");
+  if (Random random(hash_of(source.key)); rooms) rerecord(audio, recipe.rate, random);
+  CheckedSong song{.tracks = analyse(voice_header(source.key, recipe, {"mel", "f0"}), audio),
+                   .events = source.events};
+  const double duration = to_seconds(song.tracks.duration);
+  for (const Event& event : *source.events) {
+    if (event.offset > duration + kLabelOverrunSeconds)
+      throw Error("the labels go on to {:.2f} s, but the audio ends at {:.2f} s", event.offset, duration);
+  }
   return song;
 }
 

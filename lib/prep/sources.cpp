@@ -1,30 +1,17 @@
 #include "prep/sources.h"
 
-#include <algorithm>
-#include <filesystem>
 #include <map>
 
 #include "audio/reader.h"
-#include "base/error.h"
 #include "base/text.h"
+#include "labels/techniques.h"
 #include "score/read.h"
 
 namespace kobushi {
 
 std::vector<Source> find_sources(const std::string& folder, const std::string& singer) {
-  namespace fs = std::filesystem;
-  if (!fs::is_directory(folder)) throw Error("{}: is not a folder", folder);
-  std::vector<std::string> paths;
-  for (fs::recursive_directory_iterator entry(folder, fs::directory_options::follow_directory_symlink), end;
-       entry != end; ++entry) {
-    const bool hidden = entry->path().filename().string().starts_with('.');
-    if (hidden || entry.depth() >= 8) entry.disable_recursion_pending();
-    if (!hidden && !entry->is_directory()) paths.push_back(entry->path());
-  }
-  std::ranges::sort(paths);
-
   std::map<std::string, Source> sources;
-  for (const std::string& path : paths) {
+  for (const std::string& path : files_below(folder)) {
     const bool is_audio = has_audio_extension(path);
     const bool is_labels = lower(path).ends_with(".lab");
     if (!is_audio && !is_labels && !has_score_extension(path)) continue;
@@ -37,6 +24,28 @@ std::vector<Source> find_sources(const std::string& folder, const std::string& s
   }
   std::vector<Source> found;
   for (auto& [key, source] : sources) found.push_back(std::move(source));
+  return found;
+}
+
+std::vector<Source> find_labelled_audio(const std::string& folder, const std::vector<std::string>& labels,
+                                        const EventReading& reading, const std::string& singer,
+                                        const Singers& singers) {
+  std::vector<Recording> recordings = read_events(labels.empty() ? std::vector{folder} : labels, reading);
+  Spellings().apply(recordings);
+  std::map<std::string, Source> sources;
+  for (const std::string& path : files_below(folder)) {
+    if (has_audio_extension(path)) sources[key_of(path)].audio.push_back(path);
+  }
+  for (Recording& recording : recordings) {
+    Source& source = sources[recording.key];
+    source.singer = singer.empty() ? singers.of(recording) : singer;
+    source.events = std::move(recording.events);
+  }
+  std::vector<Source> found;
+  for (auto& [key, source] : sources) {
+    source.key = key;
+    found.push_back(std::move(source));
+  }
   return found;
 }
 

@@ -7,6 +7,7 @@
 #include "base/json.h"
 #include "base/numeric.h"
 #include "base/text.h"
+#include "stream/timbre.h"
 
 namespace kobushi {
 namespace {
@@ -50,6 +51,7 @@ void Header::validate() const {
     names.insert(track.name);
     const bool scalar = track.name == "f0" || track.name == "voicing" || track.name == "mel_f0";
     if (track.width < 1 || track.width > kMaxTrackWidth || (scalar && track.width != 1) ||
+        (track.name == "timbre" && track.width != kTimbreColumns) ||
         (track.name == "mel" && track.width != track.recipe.bands) ||
         (!track.columns.empty() && std::ssize(track.columns) != track.width)) {
       throw Error("track '{}' cannot have {} values a frame", track.name, track.width);

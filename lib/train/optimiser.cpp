@@ -1,5 +1,7 @@
 #include "train/optimiser.h"
 
+#include <numbers>
+
 #include <torch/csrc/autograd/autograd.h>
 
 namespace kobushi {
@@ -45,6 +47,11 @@ NamedTensors AdamW::state(const std::string& prefix) const {
     tensors[prefix + "square." + names_[i]] = squares_[i];
   }
   return tensors;
+}
+
+double cosine_decay(int64_t step, int64_t steps) {
+  const double done = (static_cast<double>(step) + 0.5) / static_cast<double>(steps);
+  return std::min(1.0, done / 0.04) * (0.5 + 0.5 * std::cos(std::numbers::pi * done));
 }
 
 std::vector<Tensor> gradients_of(const Tensor& loss, const std::vector<Tensor>& parameters, bool keep_graph) {

@@ -33,6 +33,9 @@ class AdamW {
   Tensor steps_;
 };
 
+// A factor for the learning rate: it warms up over the first 4 % of the steps, and falls to 0 along a cosine.
+double cosine_decay(int64_t step, int64_t steps);
+
 // The gradient of `loss` for each of `parameters`; zero for those that it does not depend on.
 std::vector<Tensor> gradients_of(const Tensor& loss, const std::vector<Tensor>& parameters,
                                  bool keep_graph = false);

@@ -148,7 +148,8 @@ void Team::follow_leader(const std::vector<Tensor>& tensors) const {
   if (size_ == 1) return;
   const torch::NoGradGuard no_grad;
   for (const Tensor& tensor : tensors) {
-    const Tensor share = leads() ? tensor.contiguous() : torch::zeros(tensor.sizes(), tensor.options());
+    const Tensor share = leads() ? tensor.to(torch::kDouble).contiguous()
+                                 : torch::zeros(tensor.sizes(), tensor.options().dtype(torch::kDouble));
     add_up(share);
     tensor.copy_(share);
   }

@@ -24,7 +24,7 @@ Tensor cycles_at_frames(const Tensor& f0, const Recipe& recipe) {
   return torch::constant_pad_nd(((start + end) * (recipe.hop / 2.0)).cumsum(1), {1, 0});
 }
 
-Tensor pulse_train(const Tensor& f0, const Tensor& phase, const Recipe& recipe) {
+Tensor pulse_train(const Tensor& f0, const Tensor& phase, const Recipe& recipe, const Tensor& roughness) {
   const auto [start, end] = hop_speeds(f0, recipe);
   const auto column = [](const Tensor& values) { return values.unsqueeze(2); };
   const Tensor first = cycles_at_frames(f0, recipe).slice(1, 0, -1) + phase.unsqueeze(1);
@@ -33,12 +33,16 @@ Tensor pulse_train(const Tensor& f0, const Tensor& phase, const Recipe& recipe) 
   Tensor cycles = torch::addcmul(column(start), column((end - start) / (2 * recipe.hop)), sample)
                       .mul_(sample)
                       .add_(column(first));
+  Tensor gain = column((start + end) / 2).to(torch::kFloat);
+  if (roughness.defined())
+    gain = gain *
+           (1 + column(roughness.clamp(0, 1)) * (cycles.fmod(2).to(torch::kFloat) * std::numbers::pi).cos());
   const Tensor angle =
       cycles.sub_(cycles.round()).to(torch::kFloat).mul_(std::numbers::pi).abs_().clamp_min_(1e-7);
   // 1 + 2 (cos 2a + cos 4a + ... + cos 2ka) = sin((2k + 1) a) / sin a
   const Tensor harmonics = (0.5 / torch::maximum(start, end).clamp_min(1e-4)).floor();
   const Tensor sum = (angle * column(2 * harmonics + 1).to(torch::kFloat)).sin_().div_(angle.sin_()).sub_(1);
-  return sum.mul_(column((start + end) / 2).to(torch::kFloat)).flatten(1);
+  return sum.mul_(gain).flatten(1);
 }
 
 }  // namespace kobushi

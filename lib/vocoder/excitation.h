@@ -13,6 +13,7 @@ Tensor cycles_at_frames(const Tensor& f0, const Recipe& recipe);
 // All harmonics below half the rate, each of amplitude 2 F0 / rate, which makes the spectrum's mean level
 // independent of pitch. [batch, frames * hop], from the centre of the first frame, which is at `phase`
 // cycles. It runs on for two frames into an unvoiced stretch, and is silent after that.
-Tensor pulse_train(const Tensor& f0, const Tensor& phase, const Recipe& recipe);
+// `roughness` [batch, frames] makes every other pulse that much louder, and the rest as much softer.
+Tensor pulse_train(const Tensor& f0, const Tensor& phase, const Recipe& recipe, const Tensor& roughness = {});
 
 }  // namespace kobushi

@@ -7,6 +7,7 @@
 #include "nn/device.h"
 #include "nn/weights.h"
 #include "stream/filterbank.h"
+#include "stream/timbre.h"
 #include "vocoder/excitation.h"
 
 namespace kobushi {
@@ -46,14 +47,15 @@ Tensor white_noise(int64_t samples) {
 
 }  // namespace
 
-SourceFilter::SourceFilter(const Json& config, const Recipe& recipe) : recipe_(recipe), comb_(recipe) {
+SourceFilter::SourceFilter(const Json& config, const Recipe& recipe, double dropout)
+    : recipe_(recipe), comb_(recipe) {
   if (recipe.hop > 4096) throw Error("the hop is {}, above this vocoder's limit of 4096", recipe.hop);
   const int64_t width = size_in(config, "width", 2, 2048);
   const int64_t layers = size_in(config, "layers", 1, 32);
   const int64_t points = size_in(config, "points", 2, 1024);
   context_frames_ = layers * (kKernel / 2) + kHopsPerFft + 4;
   input_ = add_child<torch::nn::LinearImpl>(*this, "input", 2 * int64_t{recipe.bands} + points + 2, width);
-  stack_ = register_module("stack", convnext_stack(width, layers, kKernel, 0));
+  stack_ = register_module("stack", convnext_stack(width, layers, kKernel, dropout));
   output_ = add_child<torch::nn::LinearImpl>(*this, "output", width, 2 * points);
   output_->weight.detach().mul_(0.1);
 
@@ -103,7 +105,33 @@ SourceFilter::Filters SourceFilter::filters(const VocoderInput& input) {
   const Tensor harmonic =
       torch::where(hz < f0, at_f0, envelope) + changes[0] + (harmonic_level - 3 * (1 - voiced));
   const Tensor noise = envelope + changes[1] + (noise_level - 2 * voiced);
-  return {.harmonic = harmonic.clamp_max(kLargestLogGain), .noise = noise.clamp_max(kLargestLogGain)};
+  Filters gains{.harmonic = harmonic, .noise = noise};
+  if (input.timbre.defined()) gains = recoloured(gains, input, noise_level - harmonic_level);
+  return {.harmonic = gains.harmonic.clamp_max(kLargestLogGain),
+          .noise = gains.noise.clamp_max(kLargestLogGain)};
+}
+
+SourceFilter::Filters SourceFilter::recoloured(const Filters& gains, const VocoderInput& input,
+                                               double noise_per_harmonic) const {
+  const auto column = [&](int index) { return input.timbre.narrow(2, index, 1).clamp(-4, 4); };
+  const Tensor hz = hz_.to(input.mel.device());
+  const Tensor from = hz / column(kFormants).exp2();
+  const Tensor upper = torch::searchsorted(hz, from).clamp(1, hz.size(0) - 1);
+  const Tensor share = ((from - hz.take(upper - 1)) / (hz.take(upper) - hz.take(upper - 1))).clamp(0, 1);
+  const auto moved = [&](const Tensor& gain) {
+    return gain.gather(2, upper - 1).lerp(gain.gather(2, upper), share);
+  };
+  const Tensor harmonic = moved(gains.harmonic);
+
+  const Tensor voiced = (input.f0 > 0).unsqueeze(2);
+  const Tensor tilt =
+      voiced * column(kTilt) * (0.6 - (hz / input.f0.unsqueeze(2).clamp_min(50)).clamp(1, 6).log());
+  // Breath takes over from the harmonics as the frequency rises.
+  const Tensor breath =
+      voiced * column(kBreathiness).relu() * (0.1 + hz.square() / (hz.square() + 2000 * 2000));
+  const Tensor added = harmonic + tilt / 2 + noise_per_harmonic + (breath + 1e-9).log();
+  return {.harmonic = harmonic + tilt - 1.5 * breath,
+          .noise = torch::logaddexp(2 * (moved(gains.noise) + tilt), 2 * added) / 2};
 }
 
 // [batch, frames * hop] to [batch, frames + 1, bins, 2]: a Hann window of two hops around each frame's
@@ -134,7 +162,9 @@ Tensor SourceFilter::forward(const VocoderInput& input) {
   const Tensor harmonic = extended(gains.harmonic);
   const Tensor magnitude = harmonic.matmul(to_bins_.to(device)).exp();
   const Tensor phase = harmonic.matmul(to_phase_.to(device));
-  const Tensor pulses = torch::view_as_complex(frame_spectra(pulse_train(input.f0, input.phase, recipe_)));
+  const Tensor pulses = torch::view_as_complex(
+      frame_spectra(pulse_train(input.f0, input.phase, recipe_,
+                                input.timbre.defined() ? input.timbre.select(2, kRoughness) : Tensor())));
   const Tensor voice = pulses * torch::complex(magnitude * phase.cos(), magnitude * phase.sin());
 
   const Tensor frames = input.first_frame.unsqueeze(1) + torch::arange(harmonic.size(1), device);

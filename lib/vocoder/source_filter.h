@@ -14,7 +14,7 @@ namespace kobushi {
 // break up.
 class SourceFilter : public Vocoder {
  public:
-  SourceFilter(const Json& config, const Recipe& recipe);
+  SourceFilter(const Json& config, const Recipe& recipe, double dropout);
 
   Tensor forward(const VocoderInput& input) override;
   int64_t context_frames() const override { return context_frames_; }
@@ -28,6 +28,9 @@ class SourceFilter : public Vocoder {
   };
 
   Filters filters(const VocoderInput& input);
+  // Applies the input's timbre. `noise_per_harmonic` is the log gain at which noise is as loud as the pulse
+  // train.
+  Filters recoloured(const Filters& gains, const VocoderInput& input, double noise_per_harmonic) const;
   Tensor frame_spectra(const Tensor& signal) const;
   Tensor overlap_add(const Tensor& spectra) const;
 

@@ -47,9 +47,9 @@ Json vocoder_preset(const std::string& name, const Recipe& recipe) {
   throw Error("unknown vocoder '{}'", name);
 }
 
-std::shared_ptr<Vocoder> make_vocoder(const Json& config, const Recipe& recipe) {
+std::shared_ptr<Vocoder> make_vocoder(const Json& config, const Recipe& recipe, double dropout) {
   const std::string architecture = config.at("architecture");
-  if (architecture == "source-filter") return std::make_shared<SourceFilter>(config, recipe);
+  if (architecture == "source-filter") return std::make_shared<SourceFilter>(config, recipe, dropout);
   if (architecture == "hifigan") return std::make_shared<HifiGan>(config, recipe);
   throw Error("unknown vocoder architecture '{}'; update Kobushi", architecture);
 }

@@ -16,6 +16,7 @@ struct VocoderInput {
   Tensor mel_f0;       // [batch, frames]: the pitch whose harmonics `mel` shows; `f0` unless that was edited
   Tensor phase;        // [batch], double: cycles that the voice has made at the first frame
   Tensor first_frame;  // [batch], integer: where the first frame lies in its utterance, which picks the noise
+  Tensor timbre;       // [batch, frames, kTimbreColumns], or undefined for no change
 };
 
 class Vocoder : public Module {
@@ -31,6 +32,6 @@ class Vocoder : public Module {
 
 // The description of a vocoder that --vocoder names.
 Json vocoder_preset(const std::string& name, const Recipe& recipe);
-std::shared_ptr<Vocoder> make_vocoder(const Json& config, const Recipe& recipe);
+std::shared_ptr<Vocoder> make_vocoder(const Json& config, const Recipe& recipe, double dropout = 0);
 
 }  // namespace kobushi

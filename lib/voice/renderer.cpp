@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "nn/conv.h"
 #include "nn/device.h"
+#include "stream/timbre.h"
 #include "vocoder/excitation.h"
 #include "voice/voice_file.h"
 
@@ -33,12 +34,15 @@ class PendingFrames {
     f0_track_ = header.require("f0");
     mel_f0_track_ = header.find("mel_f0").value_or(*f0_track_);
     voicing_track_ = header.find("voicing");
+    timbre_track_ = header.find("timbre");
   }
 
   int64_t end() const { return first_ + std::ssize(f0_); }
 
   void append(const Chunk& chunk) {
     for (const float value : chunk.tracks[mel_track_]) mel_.push_back(mel_factor_ * value);
+    if (timbre_track_)
+      timbre_.insert(timbre_.end(), chunk.tracks[*timbre_track_].begin(), chunk.tracks[*timbre_track_].end());
     for (int64_t t = 0; t < chunk.frames; ++t) {
       const bool voiced = f0_track_ && (!voicing_track_ || chunk.tracks[*voicing_track_][t] >= 0.5F);
       f0_.push_back(voiced ? std::max(0.F, chunk.tracks[*f0_track_][t]) : 0);
@@ -55,9 +59,12 @@ class PendingFrames {
                        .f0 = tensor_of(f0_, {1, frames}),
                        .mel_f0 = tensor_of(mel_f0_, {1, frames}),
                        .first_frame = torch::full({1}, first_, torch::kLong)};
+    if (timbre_track_) input.timbre = tensor_of(timbre_, {1, frames, kTimbreColumns});
     const Tensor cycles = cycles_at_frames(input.f0, recipe_)[0];
     input.phase = (phase_ - cycles[start - first_]).view({1});
-    phase_ = (input.phase + cycles[stop - first_]).frac().item<double>();
+    phase_ = (input.phase + cycles[stop - first_])
+                 .fmod(2)
+                 .item<double>();  // two cycles, since roughness tells odd from even
     return input;
   }
 
@@ -67,16 +74,17 @@ class PendingFrames {
     mel_.erase(mel_.begin(), mel_.begin() + count * recipe_.bands);
     f0_.erase(f0_.begin(), f0_.begin() + count);
     mel_f0_.erase(mel_f0_.begin(), mel_f0_.begin() + count);
+    if (timbre_track_) timbre_.erase(timbre_.begin(), timbre_.begin() + count * kTimbreColumns);
     first_ += count;
   }
 
   Recipe recipe_;
   size_t mel_track_;
   float mel_factor_ = 1;
-  std::optional<size_t> f0_track_, voicing_track_;
+  std::optional<size_t> f0_track_, voicing_track_, timbre_track_;
   size_t mel_f0_track_ = 0;
   int64_t first_ = 0;
-  std::vector<float> mel_, f0_, mel_f0_;
+  std::vector<float> mel_, f0_, mel_f0_, timbre_;
   double phase_ = 0;
 };
 
@@ -106,8 +114,10 @@ void Renderer::render(StreamReader& reader, const Header& header,
     pool.submit(
         [=, this, skipped = std::min(start, context) * hop, cpu = pending.take(start, stop, context)] {
           const InferenceThread inference;
-          const VocoderInput input{cpu.mel.to(device), cpu.f0.to(device), cpu.mel_f0.to(device),
-                                   cpu.phase.to(device), cpu.first_frame.to(device)};
+          const VocoderInput input{
+              cpu.mel.to(device),         cpu.f0.to(device),
+              cpu.mel_f0.to(device),      cpu.phase.to(device),
+              cpu.first_frame.to(device), cpu.timbre.defined() ? cpu.timbre.to(device) : Tensor()};
           const Tensor audio = vocoder_->forward(input)[0].narrow(0, skipped, samples);
           if (!std::isfinite(audio.sum().item<double>()))
             throw Error("the vocoder's output is not finite; the stream's values are out of range");

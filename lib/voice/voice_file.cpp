@@ -6,13 +6,6 @@
 namespace kobushi {
 namespace {
 
-const Json& part_of(const ModelFile& file, const char* part, const char* what) {
-  if (!file.description().contains(part)) {
-    throw Error("holds no {}: it is a {} model", what, file.description().value("kind", "nameless"));
-  }
-  return file.description()[part];
-}
-
 template <class Network>
 std::shared_ptr<Network> with_weights(std::shared_ptr<Network> network, const ModelFile& file,
                                       const char* prefix) {
@@ -24,21 +17,21 @@ std::shared_ptr<Network> with_weights(std::shared_ptr<Network> network, const Mo
 }  // namespace
 
 Recipe recipe_of(const ModelFile& file) {
-  return at_place(file.name(), [&] { return part_of(file, "recipe", "recipe").get<Recipe>(); });
+  return at_place(file.name(), [&] { return file.part("recipe", "recipe").get<Recipe>(); });
 }
 
 std::shared_ptr<AcousticModel> load_acoustic_model(const ModelFile& file) {
   const Recipe recipe = recipe_of(file);
   return at_place(file.name(), [&] {
-    return with_weights(std::make_shared<AcousticModel>(part_of(file, "acoustic", "acoustic model"), recipe),
+    return with_weights(std::make_shared<AcousticModel>(file.part("acoustic", "acoustic model"), recipe),
                         file, kAcousticPrefix);
   });
 }
 
-std::shared_ptr<Vocoder> load_vocoder(const ModelFile& file) {
+std::shared_ptr<Vocoder> load_vocoder(const ModelFile& file, double dropout) {
   const Recipe recipe = recipe_of(file);
   return at_place(file.name(), [&] {
-    return with_weights(make_vocoder(part_of(file, "vocoder", "vocoder"), recipe), file, kVocoderPrefix);
+    return with_weights(make_vocoder(file.part("vocoder", "vocoder"), recipe, dropout), file, kVocoderPrefix);
   });
 }
 

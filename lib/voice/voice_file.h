@@ -13,6 +13,6 @@ constexpr const char* kVocoderPrefix = "vocoder.";
 // All three throw, naming the file, if it is another kind of model.
 Recipe recipe_of(const ModelFile& file);
 std::shared_ptr<AcousticModel> load_acoustic_model(const ModelFile& file);
-std::shared_ptr<Vocoder> load_vocoder(const ModelFile& file);
+std::shared_ptr<Vocoder> load_vocoder(const ModelFile& file, double dropout = 0);
 
 }  // namespace kobushi

@@ -7,6 +7,7 @@ root=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
 sakura=$root/examples/sakura.musicxml
 furusato=$root/examples/furusato.musicxml
 data=${KOBUSHI_DATA:-$root/../shared/data}
+two_ranks=(mpirun --allow-run-as-root --oversubscribe --host localhost:2 --mca btl "self,tcp" --mca btl_tcp_if_include lo --mca pml ob1 -n 2)
 
 # Bats keeps files of its own in the test's folder, so the test works one level down.
 enter_scratch() { mkdir "$BATS_TEST_TMPDIR/scratch" && cd "$BATS_TEST_TMPDIR/scratch" || return; }

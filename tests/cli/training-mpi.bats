@@ -4,7 +4,6 @@
 source "$BATS_TEST_DIRNAME/training.bash"
 
 job=(--corpus "$corpus" "${tiny[@]}" --discriminator tiny --start 0 --final 0.3)
-mpi=(mpirun --allow-run-as-root --oversubscribe --host localhost:2 --mca btl "self,tcp" --mca btl_tcp_if_include lo --mca pml ob1 -n 2)
 
 setup() {
   command -v mpirun > /dev/null || skip "there is no mpirun"
@@ -23,7 +22,7 @@ values_under() {
 @test "two ranks' averaged gradient is that of one process on the joined batch" {
   # After one step, Adam's mean is a constant times the gradient.
   joint-train "${job[@]}" --dropout 0 --epochs 1 --epoch-steps 1 --acoustic-clip 0 --out one
-  "${mpi[@]}" joint-train "${job[@]}" --dropout 0 --epochs 1 --epoch-steps 1 --acoustic-clip 0 --out two
+  "${two_ranks[@]}" joint-train "${job[@]}" --dropout 0 --epochs 1 --epoch-steps 1 --acoustic-clip 0 --out two
   for network in acoustic vocoder discriminator; do
     paste <(values_under one/checkpoint.safetensors "^optimiser.$network.mean") <(values_under two/checkpoint.safetensors "^optimiser.$network.mean") |
       awk '{ error += ($1 - $2) ^ 2; size += $1 ^ 2 } END { printf "%.9f\n", sqrt(error / size) }' | holds '. < 1e-3'
@@ -32,12 +31,12 @@ values_under() {
 
 @test "two ranks keep identical weights, and take a piped schedule" {
   # The ranks compare their weights after every epoch, and a difference fails the run.
-  p-schedule --epochs 3 --start 1 | "${mpi[@]}" joint-train --corpus "$corpus" "${tiny[@]}" --discriminator tiny --schedule - --epoch-steps 4 --out run
+  p-schedule --epochs 3 --start 1 | "${two_ranks[@]}" joint-train --corpus "$corpus" "${tiny[@]}" --discriminator tiny --schedule - --epoch-steps 4 --out run
   jq --slurp . run/log.jsonl | holds 'map(select(.phase == "validation").ranks_in_step) == [2, 2, 2]'
 }
 
 @test "a rank that dies ends the job" {
-  timeout 60 "${mpi[@]}" joint-train "${job[@]}" --epochs 10000 --epoch-steps 2 --out "$PWD/run" 3>&- &
+  timeout 60 "${two_ranks[@]}" joint-train "${job[@]}" --epochs 10000 --epoch-steps 2 --out "$PWD/run" 3>&- &
   await test -e run/last.safetensors
   kill -KILL "$(pgrep --newest --full "^[^ ]*joint-train .*$PWD/run")"
   wait $! && false || [[ $? != 124 ]]

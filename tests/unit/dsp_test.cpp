@@ -1,4 +1,5 @@
 #include "dsp/analysis.h"
+#include "dsp/room.h"
 #include "support.h"
 
 namespace kobushi {
@@ -85,6 +86,17 @@ TEST(Pitch, FindsNothingInSilenceNoiseOrHum) {
   const std::vector<float> f0 = track_of("f0", audio);
   EXPECT_EQ(std::ranges::max(std::span(f0).first(237)), 0);
   EXPECT_NEAR(f0[280], 220, 0.5);
+}
+
+TEST(Room, MovesNothingInTime) {
+  for (int seed = 0; seed < 8; ++seed) {
+    std::vector<float> samples(100'000);
+    samples[70'000] = 1;
+    Random random(seed);
+    rerecord(samples, 24000, random);
+    ASSERT_EQ(samples.size(), 100'000);
+    EXPECT_EQ(std::ranges::max_element(samples) - samples.begin(), 70'000);
+  }
 }
 
 }  // namespace
