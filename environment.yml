@@ -16,6 +16,9 @@ dependencies:
   - nlohmann_json=3.12
   - pugixml=1.15
   - libzip=1.12
+  - yaml-cpp=0.8
+  - hdf5=*=nompi*
+  - cmudict=1.1
   - libiconv=1.18
   - cairo=1.18
   - openmpi=5.0

@@ -4,7 +4,8 @@ channels:
   - nodefaults
 dependencies:
   - clang-tools=22.1
-  - clang=22.1
+  - clangxx=22.1
+  - compiler-rt=22.1
   - shellcheck=0.11
   - ruff
   - mypy

@@ -8,6 +8,10 @@ dependencies:
   - librosa
   - pyworld
   - setuptools<80
+  - transformers
+  - h5py
+  - pyyaml
   - pip
   - pip:
       - sed-eval==0.2.1
+      - kaldiio

@@ -11,8 +11,8 @@ function(kobushi_unit_tests name)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
-kobushi_unit_tests(signal_tests base stream audio dsp score labels metrics run events ornament)
-target_link_libraries(signal_tests PRIVATE kobushi_convert kobushi_events kobushi_ornament kobushi_metrics kobushi_prep kobushi_run)
+kobushi_unit_tests(signal_tests base stream audio dsp score labels metrics run events ornament score_formats checkpoint)
+target_link_libraries(signal_tests PRIVATE kobushi_checkpoint kobushi_events kobushi_ornament kobushi_metrics kobushi_prep kobushi_run)
 target_compile_options(signal_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 
 if(KOBUSHI_NETWORKS)
@@ -29,4 +29,12 @@ if(BATS AND KOBUSHI_NETWORKS AND KOBUSHI_PLOTS)
     add_test(NAME ${name} COMMAND ${BATS} --print-output-on-failure ${suite})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin)
   endforeach()
+endif()
+
+# Always compiled, so that it cannot rot; `make fuzz` links it with libFuzzer.
+add_library(fuzz_entry OBJECT fuzz/fuzz.cpp)
+target_link_libraries(fuzz_entry PUBLIC kobushi_checkpoint kobushi_corpus kobushi_events kobushi_run)
+if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
+  add_executable(fuzz)
+  target_link_libraries(fuzz PRIVATE fuzz_entry -fsanitize=fuzzer)
 endif()

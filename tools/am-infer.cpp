@@ -1,14 +1,10 @@
-#include <algorithm>
-
 #include "base/error.h"
 #include "base/report.h"
 #include "base/text.h"
+#include "cli/batch.h"
 #include "cli/tool.h"
-#include "labels/hts.h"
-#include "score/lyrics.h"
-#include "score/match.h"
-#include "score/phonemes.h"
-#include "score/read.h"
+#include "score/fitting.h"
+#include "score/song.h"
 #include "stream/writer.h"
 #include "voice/singer.h"
 
@@ -17,10 +13,8 @@ namespace {
 
 struct Settings {
   SingerOptions voice;
-  ScoreChoice choice;
-  std::string timing;
-  std::string syllable;
-  double transpose = 0;
+  SongOptions song;
+  bool keep_going = false;
 };
 
 cli::Tool describe_tool(Settings& settings) {
@@ -35,7 +29,10 @@ cli::Tool describe_tool(Settings& settings) {
           "singer's range. "
           "A note without a lyric goes on with the vowel before. A phoneme that the voice lacks is sung as "
           "its nearest.",
-      .input = "MusicXML, plain or compressed (.mxl), with lyrics in kana or romaji.",
+      .input =
+          "MusicXML (also .mxl), MIDI, UST, USTX, DiffSinger .ds, Sinsy labels, or the table from "
+          "stream-conv --to notes. Lyrics are kana, romaji, pinyin, English, words of --dictionary, or "
+          "phonemes in brackets, as in [l a]. Pitch bends, vibrato and F0 curves in the score are sung.",
       .output =
           "A stream with an utterance for each score: the tracks mel, f0 and voicing, and the labels "
           "phonemes and "
@@ -43,61 +40,53 @@ cli::Tool describe_tool(Settings& settings) {
       .examples = {{"Sing a score", "am-infer song.musicxml | vocode > song.wav"},
                    {"Sing it without words, an octave lower",
                     "am-infer --syllable la --transpose -12 song.musicxml | vocode > song.wav"}},
-      .options = {cli::option("model", settings.voice.model, "MODEL",
-                              "a voice file, or the name of a bundled one"),
-                  cli::option("singer", settings.voice.singer, "NAME",
-                              "which of the voice's singers; by default its first"),
-                  cli::option("part", settings.choice.part, "NAME",
-                              "the part's name, id or number; by default the first with lyrics"),
-                  cli::option("timing", settings.timing, "FILE",
-                              "take phonemes and their times from this HTS label file"),
-                  cli::option("transpose", settings.transpose, "N", "semitones up, or down if negative")
-                      .range(-48, 48),
-                  cli::option("syllable", settings.syllable, "TEXT",
-                              "sing this on every note, in place of the lyrics"),
-                  cli::device_option(settings.voice.device), cli::threads_option(settings.voice.threads)},
+      .options =
+          cli::Options{
+              cli::option("model", settings.voice.model, "MODEL",
+                          "a voice file, or the name of a bundled one"),
+              cli::option("singer", settings.voice.singer, "NAME",
+                          "which of the voice's singers; by default its first"),
+              cli::option("part", settings.song.choice.part, "NAME",
+                          "the part's name, id or number; by default the first with lyrics"),
+              cli::option("timing", settings.song.timing, "FILE",
+                          "take phonemes and their times from this HTS label file"),
+              cli::option("transpose", settings.song.transpose, "N", "semitones up, or down if negative")
+                  .range(-48, 48),
+              cli::device_option(settings.voice.device), cli::keep_going_option(settings.keep_going),
+              cli::threads_option(settings.voice.threads)} +
+          lyric_options(settings.song.lyrics),
   };
 }
 
-// The score's own phones or, with --timing, the labels' on the score's notes.
-std::vector<Phone> read_phones(const std::string& path, const Settings& settings) {
-  Score score = read_score(path, settings.choice);
-  for (Note& note : score.notes) note.pitch += settings.transpose;
-  const std::vector<Phone> written = at_place(path, [&] { return phones_of(score, settings.syllable); });
-  if (settings.timing.empty()) return written;
-  const std::vector<Label> labels = read_phoneme_labels(settings.timing);
-  return at_place(settings.timing, [&] {
-    const Match match = match_labels(written, labels);
-    if (settings.syllable.empty()) match.require_same_song();
-    return match.phones;
-  });
+// Each change is reported once, however many scores need it.
+void warn_of(const std::set<std::string>& changes, std::set<std::string>& warned) {
+  std::vector<std::string> news;
+  for (const std::string& change : changes) {
+    if (warned.insert(change).second) news.push_back(change);
+  }
+  if (!news.empty()) report("the voice lacks some phonemes, and sings " + join(news, ", "));
 }
 
 void run(const Settings& settings, const cli::Arguments& arguments) {
   const std::vector<std::string> paths = arguments.inputs();
-  if (!settings.timing.empty() && paths.size() > 1)
-    throw UsageError("--timing fits one score, not {}", paths.size());
-  if (!settings.syllable.empty() &&
-      std::ranges::none_of(lyric_phonemes(settings.syllable).value_or(std::vector<std::string>()),
-                           is_nucleus)) {
-    throw UsageError("--syllable takes kana or romaji, such as la, not '{}'", settings.syllable);
-  }
+  const bool timed = !settings.song.timing.empty();
+  if (timed && paths.size() > 1) throw UsageError("--timing fits one score, not {}", paths.size());
   StreamWriter writer(arguments.output);
+  const Pronouncer pronouncer(settings.song.lyrics);
   const Singer singer(settings.voice);
   std::set<std::string> warned;
+  cli::Batch batch(settings.keep_going);
   for (const std::string& path : paths) {
-    std::vector<Phone> phones = read_phones(path, settings);
-    std::vector<std::string> changes;
-    for (const std::string& change : singer.adapt(phones)) {
-      if (warned.insert(change).second) changes.push_back(change);
-    }
-    if (!changes.empty()) report("the voice lacks some phonemes, and sings " + join(changes, ", "));
-    if (settings.timing.empty()) singer.time(phones);
+    SongPlan plan;
+    if (!batch.attempt([&] { plan = plan_song(path, settings.song, pronouncer); })) continue;
+    warn_of(fit_to_inventory(plan.phones, singer.phonemes(), timed), warned);
+    if (!timed) singer.time(plan.phones);
     writer.begin(singer.header(key_of(path)));
-    singer.sing(phones, [&](const Chunk& chunk) { writer.write(chunk); });
-    writer.end(to_ticks(phones.back().end));
+    singer.sing(plan.phones, plan.curves, [&](const Chunk& chunk) { writer.write(chunk); });
+    writer.end(to_ticks(plan.phones.back().end));
   }
   writer.finish();
+  batch.finish();
 }
 
 }  // namespace

@@ -36,8 +36,11 @@ cli::Tool describe_tool(Settings& settings) {
           "run fails only "
           "if no song is left for training.",
       .input =
-          "For a voice, a folder for each singer. A song is a recording, HTS phoneme labels (.lab) and a "
-          "MusicXML score that share a file stem, anywhere below the folder.\n"
+          "For a voice, a folder for each singer. Opencpop's transcriptions.txt, DiffSinger's "
+          "transcriptions.csv and ESPnet's wav.scp are recognised, and their test sets excluded. Otherwise a "
+          "song is a recording, HTS labels (.lab) and a score that share a file stem, anywhere below the "
+          "folder. Without labels the phonemes are aligned, without a score the notes are estimated, and a "
+          "folder of audio alone trains a vocoder.\n"
           "With --for detector, --for crnn or a detector's file: recordings, and technique labels in any "
           "format, as a file for each recording or in tables that name them.",
       .output =
@@ -60,10 +63,13 @@ cli::Tool describe_tool(Settings& settings) {
               cli::option("labels", settings.labels, "FILE",
                           "a detector's labels, as a file or a folder, if they are not below DIR"),
               singers_option(settings.singer_table),
+              cli::option("save-labels", settings.prepare.save_labels, "DIR",
+                          "write the phoneme labels that had to be aligned into this folder"),
               cli::flag("rooms", settings.prepare.rooms,
                         "give each of a detector's recordings a random room, microphone, noise and level"),
               cli::json_option(settings.json), cli::threads_option(settings.prepare.threads)} +
-          event_reading_options(settings.reading) + settings.recipe.table(),
+          lyric_options(settings.prepare.lyrics) + event_reading_options(settings.reading) +
+          settings.recipe.table(),
   };
 }
 

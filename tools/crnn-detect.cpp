@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "cli/batch.h"
 #include "cli/tool.h"
 #include "detector/detector.h"
 #include "labels/event_files.h"
@@ -13,6 +14,7 @@ struct Settings {
   std::string format;
   std::string out_dir;
   bool scores = false;
+  bool keep_going = false;
 };
 
 cli::Tool describe_tool(Settings& settings) {
@@ -50,14 +52,16 @@ cli::Tool describe_tool(Settings& settings) {
                       .choices(event_formats()),
                   cli::option("out-dir", settings.out_dir, "DIR",
                               "write a file for each utterance into this folder"),
-                  cli::device_option(settings.detector.device),
+                  cli::device_option(settings.detector.device), cli::keep_going_option(settings.keep_going),
                   cli::threads_option(settings.detector.threads)},
   };
 }
 
-void write_scores(const Detector& detector, StreamReader& reader, const std::string& path) {
+void write_scores(const Detector& detector, StreamReader& reader, const std::string& path,
+                  cli::Batch& batch) {
   StreamWriter writer(path);
   while (const std::optional<Header> header = reader.next_header()) {
+    if (!batch.attempt([&] { detector.check(reader, *header); })) continue;
     const Header made{.key = header->key, .tracks = {detector.score_track()}, .label_tracks = {kEventTrack}};
     writer.begin(made);
     const Recording recording = detector.detect(reader, *header, [&](std::span<const float> scores) {
@@ -85,13 +89,20 @@ void run(const Settings& settings, const cli::Arguments& arguments) {
     throw UsageError("--scores writes one stream; stream-conv makes a table of it");
   const Detector detector(settings.detector);
   StreamReader reader = detector.open(arguments.inputs()[0]);
-  if (settings.scores) return write_scores(detector, reader, arguments.output);
+  cli::Batch batch(settings.keep_going);
+  if (settings.scores) {
+    write_scores(detector, reader, arguments.output, batch);
+    return batch.finish();
+  }
   const std::vector<std::string> measured = {"rate", "extent", "depth", "length"};
   EventWriter writer(format, arguments.output, settings.out_dir,
                      measures ? measured : std::vector<std::string>());
-  while (const std::optional<Header> header = reader.next_header())
-    writer.write(detector.detect(reader, *header));
+  while (const std::optional<Header> header = reader.next_header()) {
+    if (batch.attempt([&] { detector.check(reader, *header); }))
+      writer.write(detector.detect(reader, *header));
+  }
   writer.finish();
+  batch.finish();
 }
 
 }  // namespace

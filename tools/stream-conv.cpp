@@ -15,6 +15,8 @@ struct Settings {
   bool events = false;
   std::string out_dir;
   EventReading reading;
+  ScoreChoice choice;
+  LyricOptions lyrics;
   cli::RecipeOptions recipe;
 };
 
@@ -31,12 +33,14 @@ cli::Tool describe_tool(Settings& settings) {
           "stream as text, and converts back without loss. kbs is the stream itself.\n"
           "csv, audacity, sed-eval, svl, textgrid and jams are formats of events, made from label files of "
           "any format or from a stream's techniques. With --events, so are tsv (as DCASE has it) and kbs.\n"
+          "notes is a score as a table of notes and phonemes, to edit and give to am-infer. Where a row has "
+          "phonemes they are sung; empty that cell to have its lyric read.\n"
           "Arrays and tables carry no recipe, so on the way into a stream they are given that of --for and "
           "the recipe options. "
           "Several arrays become the tracks of one utterance, named in turn by --track.",
       .input =
           "A stream; or, with --to kbs, .npy arrays, a table or JSON lines; or label files and folders of "
-          "them.",
+          "them; or a score.",
       .output = "The format after --to, or else the one that the extension after -o names.",
       .examples = {{"Save a Mel spectrogram for NumPy",
                     "wav2mel take.flac | stream-conv --to npy --track mel > mel.npy"},
@@ -53,7 +57,10 @@ cli::Tool describe_tool(Settings& settings) {
               cli::flag("events", settings.events, "convert events, not frames"),
               cli::option("out-dir", settings.out_dir, "DIR",
                           "write a file of events for each recording into this folder")} +
-          event_reading_options(settings.reading) + settings.recipe.table(),
+          event_reading_options(settings.reading) +
+          cli::Options{
+              cli::option("part", settings.choice.part, "NAME", "a score's part by name, id or number")} +
+          lyric_options(settings.lyrics) + settings.recipe.table(),
   };
 }
 
@@ -74,6 +81,8 @@ void run(const Settings& settings, const cli::Arguments& arguments) {
   if (format == "kbs")
     return import_stream(arguments.inputs(), settings.selection, settings.recipe.recipe(), arguments.output);
   if (arguments.operands.size() > 1) throw UsageError("converts one stream; join several with cat");
+  if (format == "notes")
+    return export_notes(arguments.inputs()[0], settings.choice, settings.lyrics, arguments.output);
   export_stream(arguments.inputs()[0], format, settings.selection, arguments.output);
 }
 

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/keyed_folder.h"
 #include "base/report.h"
+#include "cli/batch.h"
 #include "cli/tool.h"
 #include "voice/renderer.h"
 
@@ -12,6 +13,7 @@ struct Settings {
   RendererOptions vocoder;
   std::string out_dir;
   bool floats = false;
+  bool keep_going = false;
 };
 
 cli::Tool describe_tool(Settings& settings) {
@@ -42,7 +44,8 @@ cli::Tool describe_tool(Settings& settings) {
                   cli::option("chunk-frames", settings.vocoder.chunk_frames, "N",
                               "frames in a chunk; 0 suits the device")
                       .range(0, 65536),
-                  cli::device_option(settings.vocoder.device), cli::threads_option(settings.vocoder.threads)},
+                  cli::device_option(settings.vocoder.device), cli::keep_going_option(settings.keep_going),
+                  cli::threads_option(settings.vocoder.threads)},
   };
 }
 
@@ -62,12 +65,18 @@ void run(const Settings& settings, const cli::Arguments& arguments) {
   StreamReader reader(arguments.inputs()[0]);
   std::optional<Header> header = reader.next_header();
   if (!header) throw Error("{}: holds no utterance", reader.name());
+  cli::Batch batch(settings.keep_going);
   for (KeyedFolder folder(settings.out_dir); header; header = reader.next_header()) {
-    if (!settings.out_dir.empty()) wav.emplace(folder.claim(header->key, ".wav"), renderer.rate(), format);
+    const bool usable = batch.attempt([&] {
+      at_place(reader.name(), [&] { renderer.check(*header); });
+      if (!settings.out_dir.empty()) wav.emplace(folder.claim(header->key, ".wav"), renderer.rate(), format);
+    });
+    if (!usable) continue;
     renderer.render(reader, *header, [&](std::span<const float> samples) { wav->write(samples); });
     if (!settings.out_dir.empty()) finish(*wav);
   }
   if (settings.out_dir.empty()) finish(*wav);
+  batch.finish();
 }
 
 }  // namespace

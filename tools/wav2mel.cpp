@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <filesystem>
 
 #include "audio/reader.h"
 #include "base/error.h"
 #include "base/report.h"
 #include "base/text.h"
+#include "cli/batch.h"
 #include "cli/recipe_options.h"
 #include "cli/tool.h"
 #include "dsp/analysis.h"
@@ -15,7 +17,9 @@ namespace {
 struct Settings {
   cli::RecipeOptions recipe;
   std::string tracks;
+  int channel = 0;
   int threads = 0;
+  bool keep_going = false;
 };
 
 cli::Tool describe_tool(Settings& settings) {
@@ -41,7 +45,10 @@ cli::Tool describe_tool(Settings& settings) {
           cli::Options{
               cli::option("tracks", settings.tracks, "LIST",
                           "some of mel, f0 and voicing, with commas; by default what the model takes"),
-              cli::threads_option(settings.threads)} +
+              cli::option("channel", settings.channel, "N",
+                          "take this channel, counted from 1; 0 takes the mean of all")
+                  .range(0, 1024),
+              cli::keep_going_option(settings.keep_going), cli::threads_option(settings.threads)} +
           settings.recipe.table(),
   };
 }
@@ -61,9 +68,15 @@ void run(const Settings& settings, const cli::Arguments& arguments) {
   Header header = voice_header("", settings.recipe.recipe(), chosen_tracks(settings));
   const std::vector<std::string> paths = arguments.inputs();
   StreamWriter writer(arguments.output);
+  cli::Batch batch(settings.keep_going);
   Progress progress("analysing", kSteps * std::ssize(paths));
   for (int64_t i = 0; i < std::ssize(paths); ++i) {
-    AudioReader audio(paths[i], header.tracks[0].recipe.rate);
+    // A stream cannot take back an utterance, so to go on after a bad file, it is read through first.
+    if (settings.keep_going && std::filesystem::status(paths[i]).type() != std::filesystem::file_type::fifo &&
+        paths[i] != "-" && !batch.attempt([&] { audio_seconds(paths[i], settings.channel); })) {
+      continue;
+    }
+    AudioReader audio(paths[i], header.tracks[0].recipe.rate, settings.channel);
     header.key = key_of(paths[i]);
     writer.begin(header);
     Analysis analysis(header, settings.threads, [&](const Chunk& chunk) { writer.write(chunk); });
@@ -74,6 +87,7 @@ void run(const Settings& settings, const cli::Arguments& arguments) {
     writer.end(at_place(audio.name(), [&] { return analysis.finish(); }));
   }
   writer.finish();
+  batch.finish();
 }
 
 }  // namespace

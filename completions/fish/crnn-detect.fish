@@ -6,6 +6,7 @@ complete -c crnn-detect -l scores -d 'also put each frames scores in the stream,
 complete -c crnn-detect -l format -x -a 'kbs tsv csv audacity sed-eval svl textgrid jams' -d 'the format of the events'
 complete -c crnn-detect -l out-dir -r -d 'write a file for each utterance into this folder'
 complete -c crnn-detect -l device -x -d 'auto, cpu, cuda or cuda'
+complete -c crnn-detect -l keep-going -d 'report a bad input and go on with the rest'
 complete -c crnn-detect -l threads -x -d 'threads to use'
 complete -c crnn-detect -l output -s o -r -d 'where to write'
 complete -c crnn-detect -l config -r -d 'read option = value lines'

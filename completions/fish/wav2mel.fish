@@ -1,4 +1,6 @@
 complete -c wav2mel -l tracks -x -d 'some of mel, f0 and voicing, with commas'
+complete -c wav2mel -l channel -x -d 'take this channel, counted from 1'
+complete -c wav2mel -l keep-going -d 'report a bad input and go on with the rest'
 complete -c wav2mel -l threads -x -d 'threads to use'
 complete -c wav2mel -l for -r -d 'take the recipe of this model'
 complete -c wav2mel -l rate -x -d 'sample rate of the analysis'

@@ -20,6 +20,7 @@ namespace {
 constexpr int kBlockSamples = 1 << 16;
 constexpr int kLowestRate = 1000;
 constexpr int kHighestRate = 3'000'000;
+constexpr double kLeastKeptShare = 0.05;
 constexpr float kLargestSample = 1e10F;
 
 // Programs that write to a pipe cannot know the length, and declare about 2 or 4 GiB.
@@ -62,7 +63,7 @@ KOBUSHI_VECTORISED bool all_sane(std::span<const float> samples) {
 
 }  // namespace
 
-AudioReader::AudioReader(const std::string& path, int rate) : input_(path) {
+AudioReader::AudioReader(const std::string& path, int rate, int channel) : input_(path), channel_(channel) {
   at_place(name(), [&] { open(rate); });
 }
 
@@ -95,8 +96,8 @@ void AudioReader::open(int rate) {
   SF_INFO info{};
   SNDFILE* file = sf_open_fd(dup(descriptor), SFM_READ, &info, SF_TRUE);
   if (file == nullptr) {
-    throw Error("cannot be read as audio ({}); convert it with: ffmpeg -i FILE out.wav",
-                sf_strerror(nullptr));
+    throw Error("cannot be read as audio ({}); convert it with: ffmpeg -i {} out.wav", sf_strerror(nullptr),
+                input_.is_regular_file() ? shell_word(name()) : "-");
   }
   file_.reset(file, sf_close);
   refuse_if_cut(file);
@@ -105,6 +106,7 @@ void AudioReader::open(int rate) {
                 kHighestRate);
   }
   channels_ = info.channels;
+  if (channel_ > channels_) throw Error("has no channel {}: there are {}", channel_, channels_);
   file_rate_ = info.samplerate;
   const bool estimated = (info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG || info.frames == SF_COUNT_MAX;
   frames_declared_ = estimated ? 0 : info.frames;
@@ -112,7 +114,24 @@ void AudioReader::open(int rate) {
   if (rate != 0 && file_rate_ != rate) resampler_.emplace(file_rate_, rate);
 }
 
+void AudioReader::mix_down(int64_t frames) {
+  const auto interleaved = std::span(block_).first(frames * channels_);
+  channel_energy_ += std::transform_reduce(interleaved.begin(), interleaved.end(), interleaved.begin(), 0.F);
+  for (int64_t i = 0; i < frames; ++i) {
+    const auto first = block_.begin() + i * channels_;
+    block_[i] = channel_ > 0 ? first[channel_ - 1]
+                             : std::accumulate(first, first + channels_, 0.F) / static_cast<float>(channels_);
+  }
+  mean_energy_ += std::transform_reduce(block_.begin(), block_.begin() + frames, block_.begin(), 0.F);
+}
+
 void AudioReader::check_end() const {
+  // The sum of unrelated channels has as much energy as they have together.
+  if (channel_ == 0 && mean_energy_ * channels_ * channels_ < kLeastKeptShare * channel_energy_) {
+    throw Error(
+        "{}: the channels are out of phase and cancel each other; choose one, as with wav2mel --channel 1",
+        name());
+  }
   if (frames_read_ < frames_declared_ || sf_error(file_.get()) != SF_ERR_NO_ERROR) {
     throw Error("{}: the audio is cut short or damaged at {:.2f} s", name(), seconds_read());
   }
@@ -123,10 +142,7 @@ bool AudioReader::read(std::vector<float>& samples) {
   if (ended_) return false;
   const int64_t wanted = kBlockSamples / channels_;
   const int64_t frames = sf_readf_float(file_.get(), block_.data(), wanted);
-  for (int64_t i = 0; channels_ > 1 && i < frames; ++i) {
-    const auto first = block_.begin() + i * channels_;
-    block_[i] = std::accumulate(first, first + channels_, 0.F) / static_cast<float>(channels_);
-  }
+  if (channels_ > 1) mix_down(frames);
   const auto mono = std::span(block_).first(frames);
   if (!all_sane(mono)) throw Error("{}: the audio holds NaN or infinite samples", name());
   frames_read_ += frames;
@@ -152,8 +168,8 @@ std::vector<float> read_audio(const std::string& path, int rate) {
   return samples;
 }
 
-double audio_seconds(const std::string& path) {
-  AudioReader reader(path, 0);
+double audio_seconds(const std::string& path, int channel) {
+  AudioReader reader(path, 0, channel);
   for (std::vector<float> samples; reader.read(samples);) samples.clear();
   return reader.seconds_read();
 }

@@ -18,8 +18,9 @@ namespace kobushi {
 // Empty or cut audio, and samples that are not finite, throw.
 class AudioReader {
  public:
-  // A rate of 0 keeps the file's own.
-  AudioReader(const std::string& path, int rate);
+  // A rate of 0 keeps the file's own. `channel` counts from 1; 0 is the mean of all, which must not cancel
+  // out.
+  AudioReader(const std::string& path, int rate, int channel = 0);
 
   const std::string& name() const { return input_.name(); }
   double seconds_read() const { return static_cast<double>(frames_read_) / file_rate_; }
@@ -31,6 +32,7 @@ class AudioReader {
  private:
   int seekable_descriptor();
   void open(int rate);
+  void mix_down(int64_t frames);
   void check_end() const;
 
   Input input_;
@@ -38,7 +40,10 @@ class AudioReader {
   std::shared_ptr<SNDFILE> file_;
   std::optional<Resampler> resampler_;
   std::vector<float> block_;
+  int channel_;
   int channels_ = 0;
+  double channel_energy_ = 0;
+  double mean_energy_ = 0;
   int file_rate_ = 0;
   int64_t frames_declared_ = 0;  // 0 where the header does not say exactly
   int64_t frames_read_ = 0;
@@ -47,7 +52,7 @@ class AudioReader {
 
 std::vector<float> read_audio(const std::string& path, int rate);
 
-double audio_seconds(const std::string& path);
+double audio_seconds(const std::string& path, int channel = 0);
 
 // Whether the extension is that of a format that libsndfile reads.
 bool has_audio_extension(const std::string& path);

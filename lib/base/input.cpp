@@ -79,6 +79,10 @@ std::string key_of(const std::string& path) {
   return path == "-" ? "stdin" : std::filesystem::path(path).stem().string();
 }
 
+std::string bundled_path(const std::string& name) {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/kobushi" / name;
+}
+
 std::vector<std::string> files_below(const std::string& folder) {
   namespace fs = std::filesystem;
   if (!fs::is_directory(folder)) throw Error("{}: is not a folder", folder);

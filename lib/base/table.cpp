@@ -45,7 +45,8 @@ char find_separator(std::string_view text) {
 
 class RowParser {
  public:
-  explicit RowParser(std::string_view text) : rest_(text), separator_(find_separator(text)) {}
+  RowParser(std::string_view text, char separator)
+      : rest_(text), separator_(separator == '\0' ? find_separator(text) : separator) {}
 
   bool done() const { return rest_.empty(); }
 
@@ -106,15 +107,16 @@ double Row::number(size_t column) const {
   throw Error("line {}: '{}' in column {} is not a number", line, text(column), column + 1);
 }
 
-std::vector<Row> parse_table(std::string_view text) {
+std::vector<Row> parse_table(std::string_view text, char separator) {
   std::vector<Row> rows;
-  for (RowParser parser(text); !parser.done();) {
+  for (RowParser parser(text, separator); !parser.done();) {
     if (Row row = parser.next(); !row.cells.empty()) rows.push_back(std::move(row));
   }
   // A spreadsheet that starts in column B has empty cells at the front of every row.
-  while (!rows.empty() && std::ranges::all_of(rows, [](const Row& row) { return row.cells[0].empty(); })) {
-    for (Row& row : rows) row.cells.erase(row.cells.begin());
-  }
+  ptrdiff_t blank = std::ssize(text);
+  for (const Row& row : rows)
+    blank = std::min(blank, std::ranges::find_if_not(row.cells, &std::string::empty) - row.cells.begin());
+  for (Row& row : rows) row.cells.erase(row.cells.begin(), row.cells.begin() + blank);
   return rows;
 }
 

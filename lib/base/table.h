@@ -19,9 +19,9 @@ struct Row {
   double number(size_t column) const;
 };
 
-// The separator is a tab, semicolon, comma, bar or run of spaces: the first of these that most lines hold.
-// Empty rows, "#" comments and Excel's "sep=" line are skipped.
-std::vector<Row> parse_table(std::string_view text);
+// Unless it is given, the separator is a tab, semicolon, comma, bar or run of spaces: the first of these that
+// most lines hold. Empty rows, "#" comments and Excel's "sep=" line are skipped.
+std::vector<Row> parse_table(std::string_view text, char separator = '\0');
 
 // Takes the title and header rows, which are those above the first that starts with a number, out of `rows`.
 std::vector<Row> take_heading(std::vector<Row>& rows);

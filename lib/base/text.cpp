@@ -63,6 +63,10 @@ std::string to_utf8(std::string_view bytes, const std::string& encoding) {
   return text;
 }
 
+bool is_utf8(std::string_view bytes) {
+  return boost::locale::conv::utf_to_utf<char>(bytes.data(), bytes.data() + bytes.size()) == bytes;
+}
+
 std::u32string code_points(std::string_view utf8) {
   return boost::locale::conv::utf_to_utf<char32_t>(utf8.data(), utf8.data() + utf8.size());
 }
@@ -113,6 +117,16 @@ std::optional<double> parse_number(std::string_view text) {
   const auto [stop, error] = std::from_chars(digits.data(), end, value);
   if (error != std::errc() || stop != end || !std::isfinite(value)) return std::nullopt;
   return value;
+}
+
+std::vector<double> parse_numbers(const std::vector<std::string>& words) {
+  std::vector<double> numbers;
+  for (const std::string& word : words) {
+    const std::optional<double> number = parse_number(word);
+    if (!number) throw Error("'{}' is not a number", word);
+    numbers.push_back(*number);
+  }
+  return numbers;
 }
 
 std::optional<std::string> closest_word(std::string_view word, const std::vector<std::string>& candidates) {

@@ -15,6 +15,7 @@ std::string decode_text(std::string_view bytes);
 
 // `bytes` in `encoding` (an iconv name) as UTF-8.
 std::string to_utf8(std::string_view bytes, const std::string& encoding);
+bool is_utf8(std::string_view bytes);
 std::u32string code_points(std::string_view utf8);
 
 std::string_view trim(std::string_view text);
@@ -31,6 +32,9 @@ std::string shell_word(const std::string& text);
 
 // A finite number with a decimal point or comma, in any locale.
 std::optional<double> parse_number(std::string_view text);
+
+// Throws at a word that is no number.
+std::vector<double> parse_numbers(const std::vector<std::string>& words);
 
 // The candidate that `word` is probably a misspelling of, or nothing.
 std::optional<std::string> closest_word(std::string_view word, const std::vector<std::string>& candidates);

@@ -1,5 +1,6 @@
 #include "cli/tool.h"
 
+#include <algorithm>
 #include <csignal>
 #include <filesystem>
 
@@ -69,7 +70,10 @@ void check_arguments(const Tool& tool, const Arguments& arguments, const Given& 
 void dispatch(Tool& tool, int argc, char** argv, const std::function<void(const Arguments&)>& work) {
   Arguments arguments;
   Requests requests;
-  tool.options = tool.options + shared_options(arguments, requests);
+  for (const Option& shared : shared_options(arguments, requests)) {
+    if (std::ranges::count(tool.options, shared.name, &Option::name) == 0)
+      tool.options.push_back(shared);  // or the tool has its own
+  }
   Given given;
   arguments.operands = parse_command_line(tool.options, {argv + 1, argv + argc}, given);
   if (!requests.config.empty()) parse_config_file(tool.options, requests.config, given);

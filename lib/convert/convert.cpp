@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "convert/text_stream.h"
 #include "labels/hts.h"
+#include "score/formats.h"
 
 namespace kobushi {
 namespace {
@@ -43,7 +44,7 @@ void import_text(Input& input, const std::string& key, const Recipe& recipe, Str
 
 std::vector<std::string> conversion_formats() {
   std::vector<std::string> formats = event_formats();
-  formats.insert(formats.begin(), {"npy", "lab", "jsonl"});
+  formats.insert(formats.begin(), {"npy", "lab", "jsonl", "notes"});
   return formats;
 }
 
@@ -98,6 +99,15 @@ void import_stream(const std::vector<std::string>& inputs, const Selection& sele
   }
   if (!arrays.header.tracks.empty()) writer.write(arrays);
   writer.finish();
+}
+
+void export_notes(const std::string& input, const ScoreChoice& choice, const LyricOptions& lyrics,
+                  const std::string& output) {
+  const Score score = read_score(input, choice);
+  std::vector<std::vector<std::string>> phonemes(score.notes.size());
+  if (score.has_lyrics() || !lyrics.syllable.empty())
+    phonemes = at_place(input, [&] { return Pronouncer(lyrics)(score); });
+  write_file(output, note_table_text(score, phonemes), Output::Content::kText);
 }
 
 }  // namespace kobushi

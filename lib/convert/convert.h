@@ -5,6 +5,8 @@
 
 #include "convert/frames.h"
 #include "labels/event_files.h"
+#include "score/lyrics.h"
+#include "score/read.h"
 
 namespace kobushi {
 
@@ -19,5 +21,8 @@ void convert_events(const std::vector<std::string>& inputs, const Selection& sel
 // The format of each input is told by its content. `recipe` is for those that have none.
 void import_stream(const std::vector<std::string>& inputs, const Selection& selection, const Recipe& recipe,
                    const std::string& output);
+
+void export_notes(const std::string& input, const ScoreChoice& choice, const LyricOptions& lyrics,
+                  const std::string& output);
 
 }  // namespace kobushi

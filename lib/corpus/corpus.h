@@ -39,6 +39,7 @@ class Corpus {
 
   const Recipe& recipe() const { return recipe_; }
   const std::vector<Song>& songs() const { return songs_; }
+  bool has_phones() const { return !songs_.empty() && !songs_[0].phones.empty(); }
   // Differs between corpora that differ.
   const std::string& fingerprint() const { return fingerprint_; }
 

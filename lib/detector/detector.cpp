@@ -41,7 +41,7 @@ Detector::Detector(const DetectorOptions& options) : options_(options) {
       throw Error("a detector has 1 to {} classes", kMaxTrackWidth);
     takes_f0_ = takes_f0(config);
     network_ = make_detector(config, recipe_, std::ssize(decisions_));
-    load_tensors(file, kDetectorPrefix, weights_of(*network_, kDetectorPrefix));
+    load_tensors(file.tensors(), kDetectorPrefix, weights_of(*network_, kDetectorPrefix));
   });
   network_->eval();
   network_->to(device);
@@ -69,8 +69,7 @@ Track Detector::score_track() const {
   return track;
 }
 
-Recording Detector::detect(StreamReader& reader, const Header& header,
-                           const std::function<void(std::span<const float>)>& on_scores) const {
+float Detector::check(const StreamReader& reader, const Header& header) const {
   float factor = 1;
   try {
     factor = mel_conversion(header.tracks[header.require("mel")].recipe, recipe_);
@@ -78,6 +77,12 @@ Recording Detector::detect(StreamReader& reader, const Header& header,
   } catch (const Error& error) {
     throw Error("{}: {}; run: {}", reader.name(), error.what(), command("AUDIO"));
   }
+  return factor;
+}
+
+Recording Detector::detect(StreamReader& reader, const Header& header,
+                           const std::function<void(std::span<const float>)>& on_scores) const {
+  const float factor = check(reader, header);
   EventFinder finder(decisions_, recipe_);
   Scorer scorer(*network_, recipe_, options_.threads, [&](std::span<const float> scores) {
     finder.push(scores);

@@ -31,6 +31,9 @@ class Detector {
   StreamReader open(const std::string& path) const;
   // The track "scores", with a column for every class of the model.
   Track score_track() const;
+  // Throws if an utterance's tracks are not what the detector takes. Returns the factor that converts its
+  // Mel.
+  float check(const StreamReader& reader, const Header& header) const;
   // Reads the rest of the utterance whose header was just read. `on_scores` gets [frames, classes].
   Recording detect(StreamReader& reader, const Header& header,
                    const std::function<void(std::span<const float>)>& on_scores = {}) const;

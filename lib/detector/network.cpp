@@ -4,7 +4,6 @@
 #include "nn/device.h"
 #include "nn/spectra.h"
 #include "nn/stacks.h"
-#include "stream/filterbank.h"
 
 namespace kobushi {
 namespace {
@@ -53,7 +52,7 @@ class Crnn : public DetectorNetwork {
 
   // 1 in the band whose peak is nearest to F0.
   Tensor pitchgram(const Tensor& f0) const {
-    const Tensor peaks = tensor_of(band_edges(recipe_), {recipe_.bands + 2}).slice(0, 1, -1).to(f0.options());
+    const Tensor peaks = band_peaks(recipe_).to(f0.device());
     return torch::one_hot((f0.unsqueeze(2) - peaks).abs().argmin(2), recipe_.bands) *
            (f0 > 0).unsqueeze(2).to(torch::kFloat);
   }
@@ -74,7 +73,8 @@ class ContourNetwork : public DetectorNetwork {
   ContourNetwork(const Recipe& recipe, int64_t classes) : recipe_(recipe), comb_(recipe) {
     contour_input_ = add_child<nn::LinearImpl>(*this, "contour_input", kContourFeatures, kWidth);
     contour_ = register_module("contour", convnext_stack(kWidth, 4, 13, kDropout));
-    spectrum_input_ = add_child<nn::LinearImpl>(*this, "spectrum_input", 2 * recipe.bands + 3, kWidth);
+    spectrum_input_ =
+        add_child<nn::LinearImpl>(*this, "spectrum_input", 3 * recipe.bands + kHalfHarmonics + 3, kWidth);
     spectrum_ = register_module("spectrum", convnext_stack(kWidth, 3, 5, kDropout));
     memory_ = register_module("memory", bilstm_stack(2 * kWidth, 2 * kWidth, 1, 0));
     output_ = add_child<nn::LinearImpl>(*this, "output", 4 * kWidth, classes);
@@ -91,9 +91,14 @@ class ContourNetwork : public DetectorNetwork {
     const Tensor pitch = voiced * (pitch_of(f0) - 60);
 
     const Tensor shape = ((logs - level.unsqueeze(2)).clamp_min(-11) + 6) / 2;
+    const Tensor comb = (comb_(f0) + 0.1).log();
+    const Tensor ripple = 2 * (shape - torch::avg_pool1d(shape, 9, 1, 4, false,
+                                                         false));  // follows the comb unless there is noise
     const Tensor frame = torch::stack({voiced, pitch / 8, loudness}, 2);
-    Tensor spectrum = spectrum_->forward(
-        spectrum_input_->forward(torch::cat({shape, (comb_(f0) + 0.1).log(), frame}, 2)), {});
+    Tensor spectrum =
+        spectrum_->forward(spectrum_input_->forward(torch::cat(
+                               {shape, comb, ripple * comb, at_half_harmonics(shape, f0), frame}, 2)),
+                           {});
     // Without the spectrum now and then, pitch techniques are learned from the contour, which real singing
     // shares.
     if (is_training()) spectrum = spectrum * (torch::rand({mel.size(0), 1, 1}, mel.options()) > 0.15);
@@ -108,7 +113,15 @@ class ContourNetwork : public DetectorNetwork {
  private:
   static constexpr int64_t kWidth = 64;
   static constexpr int64_t kContourFeatures = 7;
+  static constexpr int64_t kHalfHarmonics = 24;
   static constexpr double kDropout = 0.1;
+
+  // The spectrum on each of the first harmonics and midway between them, whatever the pitch.
+  Tensor at_half_harmonics(const Tensor& shape, const Tensor& f0) const {
+    const Tensor peaks = band_peaks(recipe_).to(f0.device());
+    const Tensor hz = f0.unsqueeze(2) * torch::arange(1, kHalfHarmonics + 1, f0.options()) / 2;
+    return interpolated(shape, peaks, hz) * (f0 > 0).unsqueeze(2);
+  }
 
   // The slope at two sensitivities, and the distance from the mean pitch over three spans.
   Tensor contour_features(const Tensor& pitch, const Tensor& voiced, const Tensor& loudness) const {

@@ -9,6 +9,7 @@ namespace kobushi {
 namespace {
 
 constexpr double kBridgedSeconds = 0.05;
+constexpr double kNoiseInF = 0.002;
 constexpr int kThresholdSteps = 20;
 constexpr std::array kMinSeconds = {0.03, 0.06, 0.1, 0.15, 0.2, 0.3};
 
@@ -78,10 +79,15 @@ std::vector<double> tune_decisions(std::vector<Decision>& decisions,
               count_segments(truth, spans_of(found, decision.name, kMinSeconds[i]), 1, duration, {}).total();
       }
     }
-    // From the top down, so that of equals the most cautious wins.
-    for (int step = kThresholdSteps - 1; step > 0 && counts[step][0].reference > 0; --step) {
-      for (size_t i = kMinSeconds.size(); i-- > 0;) {
-        if (f_measure(counts[step][i]) <= best[kind]) continue;
+    if (counts[1][0].reference == 0) continue;
+    double top = 0;
+    for (int step = 1; step < kThresholdSteps; ++step) {
+      for (const ClassCounts& each : counts[step]) top = std::max(top, f_measure(each));
+    }
+    // Of those that are as good but for noise, the most cautious comes last and wins.
+    for (size_t i = 0; i < kMinSeconds.size(); ++i) {
+      for (int step = 1; step < kThresholdSteps; ++step) {
+        if (f_measure(counts[step][i]) < top - kNoiseInF) continue;
         best[kind] = f_measure(counts[step][i]);
         decision.threshold = static_cast<double>(step) / kThresholdSteps;
         decision.min_seconds = kMinSeconds[i];

@@ -72,11 +72,13 @@ Batches::Batches(const Corpus& corpus, Repertoire repertoire, int64_t clip_frame
   for (const Song& song : corpus.songs()) {
     const auto singer = std::ranges::find(repertoire_.singers, song.singer) - repertoire_.singers.begin();
     if (singer == std::ssize(repertoire_.singers)) continue;  // sings in validation songs only
-    for (Phrase& phrase : split_phrases(song.phones, recipe_.frame_rate(), song.frames())) {
+    const std::vector whole = {Phrase{.bounds = {0, song.frames()}}};
+    for (const Phrase& phrase :
+         song.phones.empty() ? whole : split_phrases(song.phones, recipe_.frame_rate(), song.frames())) {
       if (!song.validation)
         frames_through_.push_back(phrase.frames() + (frames_through_.empty() ? 0 : frames_through_.back()));
       (song.validation ? held_out_ : training_)
-          .push_back({.song = &song, .phrase = std::move(phrase), .singer = singer});
+          .push_back({.song = &song, .phrase = phrase, .singer = singer});
     }
   }
   if (training_.empty()) throw Error("the corpus has no sung phrase to train on");
@@ -162,7 +164,7 @@ Batch Batches::collate(std::span<const Example> examples, int64_t segment_frames
   }
   const int64_t count = std::ssize(examples);
   const Tensor f0 = padded(segment_f0s, 1).squeeze(2).to(device_);
-  batch.input = acoustic_input(clips, repertoire_, device_);
+  if (!repertoire_.phonemes.empty()) batch.input = acoustic_input(clips, repertoire_, device_);
   batch.mel = padded(mels, bands).to(device_);
   batch.f0 = padded(f0s, 1).squeeze(2).to(device_);
   batch.segment_frames = (tensor_of(starts, {count, 1}) + torch::arange(segment_frames)).to(device_);

@@ -1,6 +1,7 @@
 #include "joint/joint_train.h"
 
 #include "base/error.h"
+#include "base/report.h"
 #include "base/text.h"
 #include "joint/losses.h"
 #include "nn/device.h"
@@ -30,10 +31,10 @@ class JointTask : public Task {
         team_(team),
         rate_(corpus.recipe().rate),
         networks_(make_networks(options, corpus)),
-        batches_(corpus, networks_.acoustic->repertoire(), options.clip_frames, options.segment_frames,
-                 team.device()),
+        batches_(corpus, corpus.has_phones() ? networks_.acoustic->repertoire() : repertoire_of(corpus),
+                 options.clip_frames, options.segment_frames, team.device()),
         loss_(networks_, options.weights, corpus.recipe(), team.device()) {
-    networks_.acoustic->to(team.device());
+    if (networks_.acoustic) networks_.acoustic->to(team.device());
     networks_.vocoder->to(team.device());
     const AdamOptions vocoder{.beta1 = options.beta1,
                               .beta2 = options.beta2,
@@ -46,7 +47,8 @@ class JointTask : public Task {
                              options.acoustic_rate.value_or(networks_.acoustic_is_new ? 1e-3 : 3e-4)});
     }
     if (options.freeze != "vocoder") {
-      const bool learns_fast = networks_.vocoder_is_new && networks_.vocoder->takes_f0();
+      const bool learns_fast =
+          networks_.vocoder_is_new && networks_.description["vocoder"]["architecture"] == "source-filter";
       generators_.push_back({kVocoderPrefix, AdamW(*networks_.vocoder, vocoder),
                              options.vocoder_rate.value_or(learns_fast ? 2e-3 : 2e-4)});
     }
@@ -68,7 +70,7 @@ class JointTask : public Task {
     const Batch batch =
         batches_.collate(std::span(examples).subspan(team_.rank() * share, share), options_.segment_frames);
 
-    networks_.acoustic->train(options_.freeze != "acoustic");
+    if (networks_.acoustic) networks_.acoustic->train(options_.freeze != "acoustic");
     networks_.vocoder->train(options_.freeze != "vocoder");
     if (networks_.discriminator) networks_.discriminator->power_iterate();
     Objective objective;
@@ -87,8 +89,9 @@ class JointTask : public Task {
   // is, so that all epochs compare. A vocoder that trains alone is judged alone.
   Validation validate() override {
     const torch::NoGradGuard no_grad;
-    networks_.acoustic->eval();
+    if (networks_.acoustic) networks_.acoustic->eval();
     networks_.vocoder->eval();
+    const bool vocoder_alone = options_.freeze == "acoustic" && std::ranges::max(schedule_) == 0;
     Validation validation{.rate = rate_};
     const std::span<const Example> all = batches_.validation();
     for (size_t first = 0; first < all.size(); first += kValidationBatch) {
@@ -97,10 +100,12 @@ class JointTask : public Task {
                                 return example.clip.frames;
                               }).clip.frames;
       const Batch batch = batches_.collate(examples, std::max<int64_t>(longest, options_.segment_frames));
-      AcousticPass pass = loss_.acoustic_pass(batch);
-      const NamedTensors audio = {
-          {"copied", networks_.vocoder->forward(batch.segment)},
-          {"sung", networks_.vocoder->forward(loss_.predicted_segment(batch, pass.mel))}};
+      AcousticPass pass;
+      NamedTensors audio = {{"copied", networks_.vocoder->forward(batch.segment)}};
+      if (!vocoder_alone) {
+        pass = loss_.acoustic_pass(batch);
+        audio["sung"] = networks_.vocoder->forward(loss_.predicted_segment(batch, pass.mel));
+      }
       for (const auto& [name, samples] : audio) {
         pass.losses[name + "_mel"] = loss_.mel_loss(samples, batch.audio);
         if (first == 0) validation.audio[name] = floats_of(samples[0]);
@@ -108,7 +113,7 @@ class JointTask : public Task {
       for (const auto& [name, loss] : pass.losses)
         validation.figures[name] += loss.sum().item<double>() / static_cast<double>(all.size());
     }
-    const bool vocoder_alone = options_.freeze == "acoustic" && std::ranges::max(schedule_) == 0;
+
     validation.score =
         validation.figures["copied_mel"] + (vocoder_alone ? 0 : validation.figures["sung_mel"]);
     return validation;
@@ -117,8 +122,8 @@ class JointTask : public Task {
   Json description() const override { return networks_.description; }
 
   NamedTensors model() const override {
-    NamedTensors tensors = weights_of(*networks_.acoustic, kAcousticPrefix);
-    tensors.merge(weights_of(*networks_.vocoder, kVocoderPrefix));
+    NamedTensors tensors = weights_of(*networks_.vocoder, kVocoderPrefix);
+    if (networks_.acoustic) tensors.merge(weights_of(*networks_.acoustic, kAcousticPrefix));
     return tensors;
   }
 
@@ -221,21 +226,27 @@ Json settings_of(const JointOptions& options, const std::vector<double>& schedul
 
 }  // namespace
 
-int joint_train(const JointOptions& options, const std::string& report_path) {
+int joint_train(JointOptions options, const std::string& report_path) {
   const Team team(options.loop.device);
-  const std::vector<double> schedule = schedule_of(options, team);
-  LoopOptions loop = options.loop;
-  loop.epochs = static_cast<int>(schedule.size());
-  prepare_to_train(loop, team);
-  const Corpus corpus(loop.corpus);
+  std::vector<double> schedule = schedule_of(options, team);
+  options.loop.epochs = static_cast<int>(schedule.size());
+  prepare_to_train(options.loop, team);
+  const Corpus corpus(options.loop.corpus);
   if (!corpus.songs().empty() && corpus.songs()[0].events)
-    throw Error("{}: is a detector's training set, with no phonemes or audio", loop.corpus);
+    throw Error("{}: is a detector's training set, with no phonemes or audio", options.loop.corpus);
+  if (!corpus.has_phones()) {
+    if (options.freeze == "vocoder")
+      throw UsageError("{} has audio alone, which trains only the vocoder", options.loop.corpus);
+    if (team.leads()) report("the corpus has audio alone, so only the vocoder trains, with p = 0");
+    options.freeze = "acoustic";
+    std::ranges::fill(schedule, 0);
+  }
   if (options.segment_frames * corpus.recipe().hop <=
       std::max(corpus.recipe().fft, corpus.recipe().rate / 20)) {
     throw UsageError("--segment-frames {} is too short for the losses' windows", options.segment_frames);
   }
   JointTask task(options, schedule, corpus, team);
-  return train(task, team, loop, settings_of(options, schedule, corpus, task), report_path);
+  return train(task, team, options.loop, settings_of(options, schedule, corpus, task), report_path);
 }
 
 }  // namespace kobushi

@@ -17,7 +17,7 @@ struct LossWeights {
   double adversarial = 1;
   double feature_matching = 2;
   double vocoder_mel = 45;
-  std::optional<double> spectral;  // by default 45 for a vocoder that takes F0, and 0 for HiFi-GAN
+  std::optional<double> spectral;  // by default 45 for the source-filter vocoder, and 0 for HiFi-GAN
 };
 
 struct JointOptions {
@@ -53,6 +53,6 @@ struct JointOptions {
 cli::Options joint_options(JointOptions& options);
 
 // Returns the signal that stopped the run after a checkpoint, or 0.
-int joint_train(const JointOptions& options, const std::string& report_path);
+int joint_train(JointOptions options, const std::string& report_path);
 
 }  // namespace kobushi

@@ -53,7 +53,8 @@ Tensor feature_matching_loss(const std::vector<FeatureMaps>& real, const std::ve
 JointLoss::JointLoss(Networks networks, const LossWeights& weights, const Recipe& recipe,
                      torch::Device device)
     : networks_(std::move(networks)), recipe_(recipe), full_band_(full_band_recipe(recipe), device) {
-  const double spectral = weights.spectral.value_or(networks_.vocoder->takes_f0() ? 45 : 0);
+  const double spectral = weights.spectral.value_or(
+      networks_.description.value("/vocoder/architecture"_json_pointer, "") == "source-filter" ? 45 : 0);
   weights_ = {{"duration", weights.duration},
               {"acoustic_mel", weights.acoustic_mel},
               {"pitch", weights.pitch},

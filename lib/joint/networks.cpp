@@ -65,7 +65,18 @@ void carry_over(const AcousticModel& old, const AcousticModel& model) {
 }
 
 void add_acoustic_model(const JointOptions& options, const Corpus& corpus, Networks& networks) {
-  const std::string& start = options.init_acoustic.empty() ? options.init : options.init_acoustic;
+  const bool init_sings =
+      !options.init.empty() && open_model(options.init).description().contains("acoustic");
+  const std::string& start =
+      options.init_acoustic.empty() && init_sings ? options.init : options.init_acoustic;
+  if (!corpus.has_phones()) {  // nothing to learn from, so an acoustic model is only passed on
+    networks.acoustic_is_new = false;
+    if (start.empty()) return;
+    const ModelFile file = open_start(start, corpus, networks.description);
+    networks.acoustic = load_acoustic_model(file);
+    networks.description["acoustic"] = file.description()["acoustic"];
+    return;
+  }
   Json config = acoustic_preset(options.acoustic.value_or("conv"));
   config["repertoire"] = repertoire_of(corpus);
   std::shared_ptr<AcousticModel> old;
@@ -107,14 +118,14 @@ void add_vocoder(const JointOptions& options, const Corpus& corpus, Networks& ne
       networks.vocoder->takes_f0() ? Json{"mel", "f0", "voicing"} : Json::array({"mel"});
 
   const std::string trained_with = file ? file->description().value("discriminator", "") : "";
-  const std::string usual = networks.vocoder->takes_f0() ? "none" : "full";
+  const std::string usual = config["architecture"] == "source-filter" ? "none" : "full";
   const std::string preset = options.discriminator.value_or(trained_with.empty() ? usual : trained_with);
   networks.description["discriminator"] = preset;
   if (preset == "none") return;
   networks.discriminator = std::make_shared<Discriminator>(preset);
   const NamedTensors weights = weights_of(*networks.discriminator, kDiscriminatorPrefix);
   if (file && preset == trained_with && file->tensors().contains(weights.begin()->first)) {  // a checkpoint
-    at_place(file->name(), [&] { load_tensors(*file, kDiscriminatorPrefix, weights); });
+    at_place(file->name(), [&] { load_tensors(file->tensors(), kDiscriminatorPrefix, weights); });
   }
 }
 
@@ -126,6 +137,7 @@ Networks make_networks(const JointOptions& options, const Corpus& corpus) {
   if (!options.loop.credit.empty()) networks.description["credit"] = options.loop.credit;
   add_acoustic_model(options, corpus, networks);
   add_vocoder(options, corpus, networks);
+  if (!networks.acoustic) networks.description["kind"] = "vocoder";
   if (networks.acoustic_is_new || networks.vocoder_is_new) {
     const auto [mean, deviation] = mel_statistics(corpus);
     if (networks.acoustic_is_new) networks.acoustic->set_mel_statistics(mean, deviation);

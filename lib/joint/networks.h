@@ -11,10 +11,10 @@ namespace kobushi {
 constexpr const char* kDiscriminatorPrefix = "discriminator.";
 
 struct Networks {
-  std::shared_ptr<AcousticModel> acoustic;
+  std::shared_ptr<AcousticModel> acoustic;  // may be null for a corpus of audio alone
   std::shared_ptr<Vocoder> vocoder;
   std::shared_ptr<Discriminator> discriminator;  // may be null
-  Json description;                              // of the voice that they make
+  Json description = Json::object();             // of the voice that they make
   bool acoustic_is_new = true;
   bool vocoder_is_new = true;
 };

@@ -11,13 +11,6 @@ namespace {
 
 constexpr size_t kMaxHeaderBytes = 16 << 20;
 
-size_t element_size(const std::string& dtype) {
-  static const std::map<std::string, size_t> sizes = {{"F64", 8},  {"I64", 8}, {"F32", 4}, {"I32", 4},
-                                                      {"BF16", 2}, {"F16", 2}, {"U8", 1}};
-  if (!sizes.contains(dtype)) throw Error("unknown number type '{}'", dtype);
-  return sizes.at(dtype);
-}
-
 TensorBytes parse_tensor(const Json& entry, std::string_view data) {
   TensorBytes tensor{.dtype = entry.at("dtype"), .shape = entry.at("shape")};
   const size_t begin = entry.at("data_offsets").at(0);
@@ -40,28 +33,45 @@ MappedFile map_model(Input input) {
 
 }  // namespace
 
+size_t element_size(const std::string& dtype) {
+  static const std::map<std::string, size_t> sizes = {{"F64", 8},  {"I64", 8}, {"F32", 4}, {"I32", 4},
+                                                      {"BF16", 2}, {"F16", 2}, {"U8", 1}};
+  if (!sizes.contains(dtype)) throw Error("unknown number type '{}'", dtype);
+  return sizes.at(dtype);
+}
+
+Safetensors parse_safetensors(std::string_view file) {
+  ByteReader bytes(file);
+  const auto header_size = bytes.number<uint64_t>();
+  if (header_size > kMaxHeaderBytes)
+    throw Error("the header is larger than the limit of {} MiB", kMaxHeaderBytes >> 20);
+  const Json header = parse_json(bytes.bytes(header_size));
+  Safetensors content;
+  for (const auto& entry : header.items()) {
+    if (entry.key() == "__metadata__") {
+      content.metadata = entry.value();
+    } else {
+      content.tensors[entry.key()] =
+          at_place("tensor " + entry.key(), [&] { return parse_tensor(entry.value(), bytes.rest()); });
+    }
+  }
+  return content;
+}
+
 ModelFile::ModelFile(Input input) : name_(input.name()), file_(map_model(std::move(input))) {
   at_place(name_, [&] { parse(); });
 }
 
 void ModelFile::parse() {
-  ByteReader bytes(file_.bytes());
-  const auto header_size = bytes.number<uint64_t>();
-  if (header_size > kMaxHeaderBytes)
-    throw Error("the header is larger than the limit of {} MiB", kMaxHeaderBytes >> 20);
-  const Json header = parse_json(bytes.bytes(header_size));
-  const Json::json_pointer ours("/__metadata__/kobushi");
-  if (!header.contains(ours)) throw Error("is a safetensors file, but not a Kobushi model");
-  description_ = parse_json(header[ours].get<std::string>());
+  Safetensors content = parse_safetensors(file_.bytes());
+  if (!content.metadata.contains("kobushi"))
+    throw Error("is a safetensors file, but no Kobushi model; model-import takes vocoders");
+  description_ = parse_json(content.metadata["kobushi"].get<std::string>());
   if (const int version = description_.at("version"); version != kModelVersion) {
     throw Error("the model has version {}, and this release reads {}; update Kobushi", version,
                 kModelVersion);
   }
-  for (const auto& entry : header.items()) {
-    if (entry.key() == "__metadata__") continue;
-    tensors_[entry.key()] =
-        at_place("tensor " + entry.key(), [&] { return parse_tensor(entry.value(), bytes.rest()); });
-  }
+  tensors_ = std::move(content.tensors);
 }
 
 const Json& ModelFile::part(const char* field, const char* what) const {
@@ -71,15 +81,12 @@ const Json& ModelFile::part(const char* field, const char* what) const {
 }
 
 std::string model_path(const std::string& model) {
-  namespace fs = std::filesystem;
-  const fs::path prefix = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
-  const fs::path bundled = prefix / "share/kobushi/models" / (model + ".safetensors");
+  const std::string bundled = bundled_path("models/" + model + ".safetensors");
   const bool is_name = model.find_first_of("/.") == std::string::npos;
-  return is_name && fs::exists(bundled) ? bundled.string() : model;
+  return is_name && std::filesystem::exists(bundled) ? bundled : model;
 }
 
-void write_model(const std::string& path, Json description,
-                 const std::map<std::string, TensorBytes>& tensors) {
+void write_model(const std::string& path, Json description, const StoredTensors& tensors) {
   description["version"] = kModelVersion;
   Json header = {{"__metadata__", {{"kobushi", dump_json(description)}}}};
   size_t offset = 0;

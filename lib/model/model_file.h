@@ -20,6 +20,16 @@ struct TensorBytes {
   std::string_view bytes;
 };
 
+using StoredTensors = std::map<std::string, TensorBytes>;
+
+struct Safetensors {
+  Json metadata;
+  StoredTensors tensors;  // views into the file
+};
+
+size_t element_size(const std::string& dtype);
+Safetensors parse_safetensors(std::string_view file);
+
 class ModelFile {
  public:
   explicit ModelFile(Input input);
@@ -31,7 +41,7 @@ class ModelFile {
   // `what`.
   const Json& part(const char* field, const char* what) const;
   // Views into this file.
-  const std::map<std::string, TensorBytes>& tensors() const { return tensors_; }
+  const StoredTensors& tensors() const { return tensors_; }
 
  private:
   void parse();
@@ -39,14 +49,13 @@ class ModelFile {
   std::string name_;
   MappedFile file_;
   Json description_;
-  std::map<std::string, TensorBytes> tensors_;
+  StoredTensors tensors_;
 };
 
 // `model` is a path, or the name of a bundled model, such as "voice".
 std::string model_path(const std::string& model);
 inline ModelFile open_model(const std::string& model) { return ModelFile(Input(model_path(model))); }
 
-void write_model(const std::string& path, Json description,
-                 const std::map<std::string, TensorBytes>& tensors);
+void write_model(const std::string& path, Json description, const StoredTensors& tensors);
 
 }  // namespace kobushi

@@ -48,6 +48,9 @@ void NormedConv::fold() { folded_ = weight().detach(); }
 Tensor NormedConv::forward(const Tensor& x) const {
   if (shape_.transposed) {
     const int64_t overlap = shape_.kernel - shape_.stride;
+    if (shape_.pads_less)
+      return torch::conv_transpose1d(x, weight(), bias_, shape_.stride, overlap / 2)
+          .narrow(2, 0, x.size(2) * shape_.stride);
     return torch::conv_transpose1d(x, weight(), bias_, shape_.stride, (overlap + 1) / 2, overlap % 2);
   }
   const int64_t padding = shape_.dilation * (shape_.kernel - 1) / 2;

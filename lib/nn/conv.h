@@ -14,6 +14,8 @@ struct ConvShape {
   int64_t dilation = 1;
   int64_t groups = 1;
   bool transposed = false;
+  bool pads_less =
+      false;  // where a transposed kernel overlaps by an odd count, its output comes a sample later
 };
 
 // A convolution on [batch, channels, time] under weight norm or spectral norm, which LibTorch lacks.

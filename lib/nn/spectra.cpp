@@ -69,6 +69,16 @@ Tensor HarmonicComb::operator()(const Tensor& f0) const {
   return comb.masked_fill_((f0 <= 0).unsqueeze(2), 1);
 }
 
+Tensor band_peaks(const Recipe& recipe) {
+  return tensor_of(band_edges(recipe), {recipe.bands + 2}).slice(0, 1, -1).to(torch::kFloat);
+}
+
+Tensor interpolated(const Tensor& values, const Tensor& from, const Tensor& to) {
+  const Tensor upper = torch::searchsorted(from, to.contiguous()).clamp(1, from.size(0) - 1);
+  const Tensor share = ((to - from.take(upper - 1)) / (from.take(upper) - from.take(upper - 1))).clamp(0, 1);
+  return values.gather(-1, upper - 1).lerp(values.gather(-1, upper), share);
+}
+
 Tensor warped_frequencies(int64_t count, double rate) {
   constexpr double kCornerHz = 1500;
   return kCornerHz * torch::linspace(0, std::log1p(rate / 2 / kCornerHz), count).expm1();

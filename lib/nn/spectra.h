@@ -35,6 +35,13 @@ class HarmonicComb {
   Tensor table_;  // [pitches, bands]
 };
 
+// Where each Mel band peaks, in Hz.
+Tensor band_peaks(const Recipe& recipe);
+
+// `values` [..., n], given at the rising places `from` [n], at the places `to` [..., m]; constant beyond the
+// ends.
+Tensor interpolated(const Tensor& values, const Tensor& from, const Tensor& to);
+
 // Frequencies from 0 to half the rate, closer together at the low end as hearing is.
 Tensor warped_frequencies(int64_t count, double rate);
 

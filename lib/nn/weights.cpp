@@ -34,15 +34,15 @@ NamedTensors weights_of(const Module& module, const std::string& prefix) {
   return tensors;
 }
 
-void load_tensors(const ModelFile& file, const std::string& prefix, const NamedTensors& targets) {
+void load_tensors(const StoredTensors& tensors, const std::string& prefix, const NamedTensors& targets) {
   const torch::NoGradGuard no_grad;
-  for (const auto& [name, stored] : file.tensors()) {
+  for (const auto& [name, stored] : tensors) {
     if (name.starts_with(prefix) && !targets.contains(name))
       throw Error("tensor {} belongs to no layer", name);
   }
   for (const auto& [name, target] : targets) {
-    const auto stored = file.tensors().find(name);
-    if (stored == file.tensors().end()) throw Error("tensor {} is missing", name);
+    const auto stored = tensors.find(name);
+    if (stored == tensors.end()) throw Error("tensor {} is missing", name);
     if (target.sizes() != stored->second.shape) {
       throw Error("tensor {} has the shape {}, not {}", name,
                   c10::str(torch::IntArrayRef(stored->second.shape)), c10::str(target.sizes()));
@@ -54,7 +54,7 @@ void load_tensors(const ModelFile& file, const std::string& prefix, const NamedT
 
 void save_tensors(const std::string& path, const Json& description, const NamedTensors& tensors, bool half) {
   std::vector<Tensor> kept;
-  std::map<std::string, TensorBytes> stored;
+  StoredTensors stored;
   for (const auto& [name, tensor] : tensors) {
     const auto type = half && tensor.scalar_type() == torch::kFloat ? torch::kHalf : tensor.scalar_type();
     const Tensor& copy = kept.emplace_back(tensor.detach().to(torch::kCPU, type).contiguous());

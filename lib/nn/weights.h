@@ -14,8 +14,8 @@ using NamedTensors = std::map<std::string, Tensor>;
 // The parameters and buffers themselves, not copies, each under `prefix` + its name.
 NamedTensors weights_of(const Module& module, const std::string& prefix);
 
-// Strict: the file's tensors under `prefix` must be just those of `targets`, in their shapes, and finite.
-void load_tensors(const ModelFile& file, const std::string& prefix, const NamedTensors& targets);
+// Strict: the stored tensors under `prefix` must be just those of `targets`, in their shapes, and finite.
+void load_tensors(const StoredTensors& tensors, const std::string& prefix, const NamedTensors& targets);
 
 // With `half`, float32 values are stored as float16.
 void save_tensors(const std::string& path, const Json& description, const NamedTensors& tensors,

@@ -61,7 +61,7 @@ class Improviser {
     if (from > seconds_at(notes[first].first)) return;
     for (const auto& [name, chance] :
          {std::pair("falsetto", notes[first].pitch >= kLowestFalsetto ? 0.12 : 0),
-          {"breathy", 0.07},
+          {"breathy", 0.1},
           {"rasp", 0.03}}) {
       const double length = draw(name, chance, 8);
       if (length == 0) continue;
@@ -71,7 +71,8 @@ class Improviser {
         ++last;
       const double to = std::min(seconds_at(notes[last].end), from + 1.5 * length);
       if (to - from < 0.15) return;
-      add(name, from, timbre_end_ = to, {{"strength", random_.between(0.6, 1.5)}});
+      add(name, from, timbre_end_ = to,
+          {{"strength", random_.between(0.5, 1.5)}, {"softness", random_.between(0, 1.3)}});
       return;
     }
   }
@@ -90,7 +91,7 @@ class Improviser {
     const auto [median, mean] = lengths_of(name);
     const double normal = std::sqrt(-2 * std::log(random_.between(1e-3, 1))) *
                           std::cos(random_.between(0, 2 * std::numbers::pi));
-    const double shortest = name == "vibrato" ? 0.3 : std::min(0.55 * median, 0.2);
+    const double shortest = name == "vibrato" ? 0.36 : std::min(0.55 * median, 0.2);
     const double length =
         std::max(shortest, median * std::exp(normal * std::sqrt(2 * std::log(mean / median))));
     return room < shortest ? 0 : std::min(length, room);
@@ -104,20 +105,30 @@ class Improviser {
   }
 
   void decorate_middle(double from, double to) {
+    // A turn most often opens or closes a note, right beside the change.
+    if (const double length = draw("bend", 0.15, (to - from) * 0.9); length > 0) {
+      const bool closes = random_.chance(0.6);
+      add_bend(closes ? to - length : from, length);
+      (closes ? to : from) += closes ? -length : length;
+    }
     if (double length = draw("vibrato", 0.55, to - from); length > 0) {
       if (to - from > 1 && random_.chance(0.4))
         length = (to - from) * random_.between(0.7, 1);  // a long note shaken throughout
       add("vibrato", to - length, to,
           {{"rate", random_.between(4.3, 7.5)},
-           {"extent", 30 * std::exp2(random_.between(0, 2.3))},
+           {"extent", 45 * std::exp2(random_.between(0, 1.8))},
            {"wander", random_.between(0, 0.35)}});
       to -= length;
     }
-    if (const double length = draw("bend", 0.2, to - from - 0.06); length > 0) {
-      const double onset = random_.between(from + 0.03, to - 0.03 - length);
-      add("bend", onset, onset + length,
-          {{"depth", random_.between(110, 300) * (random_.chance(0.7) ? 1 : -1)}});
+    if (const double length = draw("bend", 0.12, to - from - 0.06); length > 0) {
+      add_bend(random_.between(from + 0.03, to - 0.03 - length), length);
     }
+  }
+
+  void add_bend(double onset, double length) {
+    add("bend", onset, onset + length,
+        {{"depth", random_.between(90, 280) * (random_.chance(0.7) ? 1 : -1)},
+         {"curve", random_.between(0.5, 1.2)}});
   }
 
   void add(const std::string& name, double onset, double offset, std::map<std::string, double> values) {

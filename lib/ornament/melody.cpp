@@ -10,6 +10,7 @@ using std::numbers::pi;
 
 constexpr double kShortestNote = 0.1;
 constexpr double kLongestNote = 30;
+constexpr double kWidestWobble = 0.35;  // semitones each way; trained voices hold no straighter
 
 // Optimal partitioning (Jackson et al. 2005) of one voiced run.
 void add_notes(const std::vector<double>& pitch, int64_t offset, double frame_rate, double step_cost,
@@ -57,7 +58,7 @@ std::vector<double> wander(const VoiceFrames& frames, double seconds, Random& ra
 template <class Shape>
 void add_around(const VoiceFrames& frames, int64_t frame, std::vector<double>& pitch,
                 const Shape& semitones) {
-  const int64_t reach = std::llround(0.3 * frames.clock.frame_rate());
+  const int64_t reach = std::llround(0.5 * frames.clock.frame_rate());
   for (const int64_t direction : {-1, 1}) {
     for (int64_t t = direction < 0 ? frame - 1 : frame;
          std::abs(t - frame) < reach && t >= 0 && t < std::ssize(pitch) && frames.f0[t] > 0; t += direction) {
@@ -68,14 +69,19 @@ void add_around(const VoiceFrames& frames, int64_t frame, std::vector<double>& p
 
 void add_note_change(const VoiceFrames& frames, int64_t frame, double interval, std::vector<double>& pitch,
                      Random& random) {
-  const double half = random.between(0.015, 0.05);
-  const double overshoot = std::clamp(interval * random.between(0, 0.2), -0.45, 0.45);
+  // Singers take 30 to 160 ms over a change, longer for a wide one, and then ring a little before they
+  // settle.
+  const double half = random.between(0.015, 0.06) + std::min(0.02, 0.003 * std::abs(interval));
+  const double overshoot = std::clamp(interval * random.between(0, 0.3), -0.7, 0.7);
   const double preparation = -overshoot * random.between(0, 0.8);
+  const double ring_rate = random.between(4, 8);
+  const double ring_seconds = random.between(0.05, 0.14);
   add_around(frames, frame, pitch, [&](double time) {
     const double rounding =
         interval * (0.5 * std::sin(pi / 2 * std::clamp(time / half, -1.0, 1.0)) + (time < 0 ? 0.5 : -0.5));
-    return rounding + (time < 0 ? preparation : overshoot) *
-                          std::exp(-std::pow((std::abs(time) - half - 0.03) / 0.03, 2));
+    const double away = std::max(0.0, std::abs(time) - half);
+    return rounding + (time < 0 ? preparation : overshoot) * std::exp(-away / ring_seconds) *
+                          std::sin(2 * pi * ring_rate * away);
   });
 }
 
@@ -120,7 +126,8 @@ void sing_plainly(const std::vector<SungNote>& notes, const VoiceFrames& frames,
       add_bump(frames, note.first + random.below(note.end - note.first), random.between(-1, 0), pitch,
                random);
   }
-  for (const auto& [seconds, most] : {std::pair(0.5, 0.35), {0.15, 0.2}, {0.05, 0.12}, {0.012, 0.08}}) {
+  for (const auto& [seconds, most] :
+       {std::pair(0.5, 0.4), {0.2, 0.3}, {0.09, 0.25}, {0.04, 0.12}, {0.012, 0.08}}) {
     const double size = most * random.between(0.1, 1);
     const std::vector<double> curve = wander(frames, seconds, random);
     for (size_t t = 0; t < pitch.size(); ++t) pitch[t] += size * curve[t];
@@ -129,8 +136,8 @@ void sing_plainly(const std::vector<SungNote>& notes, const VoiceFrames& frames,
   const std::vector<double> wobble = wander(frames, 0.8, random);
   for (size_t t = 0; t < pitch.size(); ++t) {
     if (frames.f0[t] > 0)
-      frames.f0[t] = static_cast<float>(
-          pitch_to_hz(pitch[t] + 0.18 * wobble[t] * std::sin(2 * pi * wobble_rate * static_cast<double>(t))));
+      frames.f0[t] = static_cast<float>(pitch_to_hz(
+          pitch[t] + kWidestWobble * wobble[t] * std::sin(2 * pi * wobble_rate * static_cast<double>(t))));
   }
 }
 

@@ -81,7 +81,7 @@ class Editor {
     std::ranges::transform(notes, pitches.begin(), &SungNote::pitch);
     const double shift = std::clamp(random_.between(46, 74) - median(pitches), -9.0, 15.0);
     for (SungNote& note : notes) note.pitch = std::clamp(note.pitch + shift, 38.0, 84.0);
-    const std::array<double, kTimbreColumns> voice = {0.1 * std::pow(random_.between(0, 1), 3), 0,
+    const std::array<double, kTimbreColumns> voice = {random_.between(-0.3, 0.05), 0,
                                                       random_.between(-0.6, 0.2),
                                                       shift / 60 + random_.between(-0.13, 0.13)};
     for (size_t i = 0; i < frames.timbre.size(); ++i)

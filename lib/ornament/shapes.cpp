@@ -51,7 +51,9 @@ double cents_at(const Event& event, double seconds) {
   if (event.label == "drop")
     return -value_of(event, "depth", 350) * std::pow(ease(0.9 * share), curve) *
            ease(1 + until / kApproachSeconds);
-  if (event.label == "bend") return value_of(event, "depth", 170) * ease(2 * std::min(share, 1 - share));
+  if (event.label == "bend")
+    return value_of(event, "depth", 170) *
+           std::pow(ease(2 * std::min(share, 1 - share)), value_of(event, "curve", 1));
   return value_of(event, "depth", 600) *
          std::pow(ease(std::min(share / 0.75, (1 - share) / 0.25)), curve);  // hiccup
 }
@@ -61,8 +63,10 @@ void change_timbre(const Event& event, int64_t frame, double seconds, float& f0,
   const auto strength = static_cast<float>(presence * value_of(event, "strength", 1));
   const double chance = Random(frame, std::bit_cast<uint64_t>(event.onset)).between(-1, 1);
   if (event.label == "breathy") {
-    timbre[kBreathiness] += 0.45F * strength;
-    timbre[kTilt] += 0.5F * std::min(strength, 1.3F);
+    timbre[kBreathiness] =
+        std::lerp(timbre[kBreathiness], std::max(timbre[kBreathiness], 0.F), static_cast<float>(presence)) +
+        0.7F * strength;
+    timbre[kTilt] += static_cast<float>(presence * value_of(event, "softness", 0.5));
   } else if (event.label == "falsetto") {
     timbre[kTilt] += 1.3F * strength;
   } else if (event.label == "rasp") {

@@ -8,10 +8,12 @@
 #include <fnmatch.h>
 
 #include "base/error.h"
+#include "base/keyed_folder.h"
 #include "base/parallel.h"
 #include "base/report.h"
 #include "base/text.h"
 #include "corpus/corpus.h"
+#include "labels/hts.h"
 #include "prep/song_check.h"
 
 namespace kobushi {
@@ -43,7 +45,9 @@ struct Outcome {
 
 class Tally {
  public:
-  void add(const Song& song, const Recipe& recipe) {
+  void add(const Song& song, const CheckedSong& checked, const Recipe& recipe) {
+    aligned_ += checked.aligned.empty() ? 0 : 1;
+    estimated_ += checked.notes_estimated ? 1 : 0;
     ++(song.validation ? validation_ : training_);
     seconds_ += static_cast<double>(song.frames()) / recipe.frame_rate();
     singers_.insert(song.singer);
@@ -68,13 +72,17 @@ class Tally {
     all.update(phonemes_.empty() ? Json{{"events", events_}}
                                  : Json{{"lowest", pitch_name(lowest_)},
                                         {"highest", pitch_name(highest_)},
-                                        {"phonemes", phonemes_}});
+                                        {"phonemes", phonemes_},
+                                        {"aligned", aligned_},
+                                        {"notes_estimated", estimated_}});
     return all;
   }
 
  private:
   size_t training_ = 0;
   size_t validation_ = 0;
+  size_t aligned_ = 0;
+  size_t estimated_ = 0;
   double seconds_ = 0;
   double lowest_ = 200;
   double highest_ = 0;
@@ -86,8 +94,8 @@ class Tally {
 
 Json prepare_corpus(std::vector<Source> sources, const Recipe& recipe, const PrepareOptions& options) {
   require_matches(options.exclude, "--exclude", sources);
-  const size_t excluded =
-      std::erase_if(sources, [&](const Source& source) { return matches(options.exclude, source.key); });
+  const size_t excluded = std::erase_if(
+      sources, [&](const Source& source) { return source.is_test || matches(options.exclude, source.key); });
   require_matches(options.validation, "--validation", sources);
   if (sources.empty()) throw Error("found no audio, labels or scores");
 
@@ -98,6 +106,16 @@ Json prepare_corpus(std::vector<Source> sources, const Recipe& recipe, const Pre
   }
   const std::string last_singer = singers.size() > 2 ? *singers.rbegin() : "";
 
+  const Pronouncer pronouncer(options.lyrics);
+  const bool audio_alone = std::ranges::none_of(
+      sources, [](const Source& source) { return source.is_transcribed() || !source.fault.empty(); });
+  const auto check = [&](const Source& source) {
+    if (!source.fault.empty()) throw Error("{}", source.fault);
+    return options.for_detector ? check_labelled_audio(source, recipe, options.rooms)
+           : audio_alone        ? check_audio(source, recipe)
+                                : check_song(source, recipe, pronouncer);
+  };
+  KeyedFolder saved_labels(options.save_labels);
   CorpusWriter writer(options.out, recipe);
   Tally tally;
   Json findings = Json::array();
@@ -123,16 +141,18 @@ Json prepare_corpus(std::vector<Source> sources, const Recipe& recipe, const Pre
         .mel = outcome.song->tracks.track("mel"),
         .f0 = outcome.song->tracks.track("f0")};
     writer.add(song);
-    tally.add(song, recipe);
+    tally.add(song, *outcome.song, recipe);
+    if (!options.save_labels.empty() && !outcome.song->aligned.empty()) {
+      write_file(saved_labels.claim(source.key, ".lab"), phoneme_label_text(outcome.song->aligned),
+                 Output::Content::kText);
+    }
   });
   for (const Source& source : sources) {
     pool.submit([&]() -> Outcome {
       try {
-        return {.source = &source,
-                .song = options.for_detector ? check_labelled_audio(source, recipe, options.rooms)
-                                             : check_song(source, recipe)};
+        return {.source = &source, .song = check(source)};
       } catch (const Error& error) {
-        return {.source = &source, .fault = error.what()};
+        return {.source = &source, .fault = (source.place.empty() ? "" : source.place + ": ") + error.what()};
       }
     });
   }
@@ -162,8 +182,14 @@ std::string preparation_text(const Json& result) {
     for (const auto& [name, count] : result["events"].items())
       counts.push_back(std::format("{} {}", word(count), printable(name)));
     return text + std::format("{:.1f} minutes, {} singers; {}\n", result["minutes"].get<double>(),
-                              result["singers"].size(), join(counts, ", "));
+                              result["singers"].size(),
+                              counts.empty() ? "audio alone, to train a vocoder" : join(counts, ", "));
   }
+  if (result["aligned"] > 0)
+    text += std::format("{} songs had no phoneme labels, and were aligned\n", word(result["aligned"]));
+  if (result["notes_estimated"] > 0)
+    text += std::format("{} songs had no score, and their notes were estimated\n",
+                        word(result["notes_estimated"]));
   std::vector<std::string> rare;
   for (const auto& [symbol, count] : result["phonemes"].items()) {
     if (count < kRarePhoneme) rare.push_back(printable(symbol));

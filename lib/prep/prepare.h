@@ -5,6 +5,7 @@
 
 #include "base/json.h"
 #include "prep/sources.h"
+#include "score/lyrics.h"
 #include "stream/recipe.h"
 
 namespace kobushi {
@@ -13,6 +14,8 @@ struct PrepareOptions {
   std::string out;
   std::vector<std::string> validation;  // shell patterns for keys
   std::vector<std::string> exclude;
+  LyricOptions lyrics;
+  std::string save_labels;  // a folder for the labels that had to be made
   bool for_detector = false;
   bool rooms = false;
   int threads = 0;

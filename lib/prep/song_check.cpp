@@ -10,6 +10,8 @@
 #include "dsp/analysis.h"
 #include "dsp/room.h"
 #include "labels/hts.h"
+#include "ornament/melody.h"
+#include "prep/aligner.h"
 #include "score/match.h"
 #include "score/phonemes.h"
 #include "score/read.h"
@@ -21,6 +23,8 @@ constexpr double kLeastVoicedShare = 0.7;
 constexpr double kMostVoicedShareOfRests = 0.35;
 constexpr double kLeastInTuneShare = 0.6;
 constexpr double kInTuneSemitones = 1.5;
+constexpr double kCostOfANote = 0.2;
+constexpr double kShortestNote = 0.15;
 constexpr double kLabelOverrunSeconds = 0.1;
 
 const std::string& only(const std::vector<std::string>& paths, std::string_view what) {
@@ -29,15 +33,84 @@ const std::string& only(const std::vector<std::string>& paths, std::string_view 
   return paths[0];
 }
 
-// Corpora often hold score-timed full-context labels beside the aligned ones. Those repeat their times.
-std::vector<Label> aligned_labels(const std::vector<std::string>& paths) {
-  if (paths.size() < 2) return read_phoneme_labels(only(paths, "label file"));
-  std::vector<std::string> mono;
-  for (const std::string& path : paths) {
-    Input input(path);
-    if (input.peek(1024).find("/A:") == std::string_view::npos) mono.push_back(path);
+bool is_full_context(const std::string& path) {
+  return Input(path).peek(1024).find("/E:") != std::string_view::npos;
+}
+
+// Full-context labels that are timed by the score give all phonemes of a note the same times.
+bool is_score_timed(const std::string& path) {
+  Input input(path);
+  std::vector<std::string> starts;
+  for (const std::string& line : split(read_text(input), "\n"))
+    starts.push_back(line.substr(0, line.find_first_of(" \t")));
+  return 4 * std::ssize(std::ranges::unique(starts)) > std::ssize(starts);
+}
+
+struct Transcript {
+  std::vector<Label> labels;
+  std::optional<Score> score;
+  std::string score_path;
+};
+
+// Corpora often hold full-context labels beside the plain ones. Those are the score, where there is no other.
+Transcript read_transcript(const Source& source) {
+  Transcript transcript{.labels = source.labels, .score = source.notes};
+  if (transcript.score) transcript.score->settle();
+  std::vector<std::string> plain, aligned, contexts;
+  for (const std::string& path : source.label_files)
+    (is_full_context(path) ? contexts : plain).push_back(path);
+  std::ranges::copy_if(contexts, std::back_inserter(aligned),
+                       [](const std::string& path) { return !is_score_timed(path); });
+  if (!plain.empty() || !aligned.empty())
+    transcript.labels = read_phoneme_labels(only(plain.empty() ? aligned : plain, "label file"));
+  if (!source.score_files.empty()) transcript.score_path = only(source.score_files, "score");
+  if (!contexts.empty() &&
+      (transcript.score_path.empty() || score_rank(transcript.score_path) >= score_rank(".mid")))
+    transcript.score_path = contexts[0];
+  if (!transcript.score_path.empty()) transcript.score = read_score(transcript.score_path);
+  return transcript;
+}
+
+// Segments of one recording follow each other, so each thread keeps the last that it read.
+std::vector<float> read_segment(const Source& source, int rate) {
+  const std::string& path = only(source.audio, "recording");
+  if (!source.segment) return read_audio(path, rate);
+  thread_local std::pair<std::string, std::vector<float>> last;
+  if (last.first != path) last = {path, read_audio(path, rate)};
+  const auto [start, end] = *source.segment;
+  const double seconds = static_cast<double>(last.second.size()) / rate;
+  if (start < 0 || end <= start || end > seconds + kLabelOverrunSeconds)
+    throw Error("the segment from {} to {} s is not within the {:.2f} s of {}", start, end, seconds, path);
+  return {last.second.begin() + std::llround(std::min(start, seconds) * rate),
+          last.second.begin() + std::llround(std::min(end, seconds) * rate)};
+}
+
+// A note for each step in the pitch of each vowel, to the nearest semitone.
+Score estimated_notes(const std::vector<Label>& labels, const Utterance& tracks) {
+  const Recipe& clock = tracks.header.tracks[0].recipe;
+  const std::span<const float> sung = tracks.track("f0");
+  Score score;
+  for (const Label& label : labels) {
+    if (!is_nucleus(standard_phoneme(label.text))) continue;
+    const auto frame = [&](Ticks time) {
+      return std::min<int64_t>(std::llround(to_seconds(time) * clock.frame_rate()), std::ssize(sung));
+    };
+    std::vector<float> f0(sung.begin() + frame(label.start), sung.begin() + frame(label.end));
+    std::vector<SungNote> steps = find_notes({.clock = clock, .f0 = f0}, kCostOfANote);
+    const auto longest =
+        std::ranges::max_element(steps, {}, [](const SungNote& step) { return step.end - step.first; });
+    if (longest == steps.end()) continue;
+    const int64_t shortest =
+        std::min<int64_t>(longest->end - longest->first, std::llround(kShortestNote * clock.frame_rate()));
+    std::erase_if(steps, [&](const SungNote& step) { return step.end - step.first < shortest; });
+    for (const SungNote& step : steps) {
+      const double start = to_seconds(label.start) +
+                           (&step == steps.data() ? 0 : static_cast<double>(step.first) / clock.frame_rate());
+      score.notes.push_back({.start = start, .end = to_seconds(label.end), .pitch = std::round(step.pitch)});
+    }
   }
-  return read_phoneme_labels(only(mono.empty() ? paths : mono, "label file"));
+  score.settle();
+  return score;
 }
 
 // F0 during a phone, 0 where unvoiced.
@@ -120,15 +193,29 @@ void check_pitch(CheckedSong& song) {
 
 }  // namespace
 
-CheckedSong check_song(const Source& source, const Recipe& recipe) {
-  const std::string& audio_path = only(source.audio, "recording");
-  const std::string& score_path = only(source.scores, "score");
-  const Score score = read_score(score_path);
-  const std::vector<Phone> written = at_place(score_path, [&] { return phones_of(score); });
-  const Match match = match_labels(written, aligned_labels(source.labels));
-
-  CheckedSong song{.audio = read_audio(audio_path, recipe.rate), .phones = match.phones};
+CheckedSong check_audio(const Source& source, const Recipe& recipe) {
+  CheckedSong song{.audio = read_segment(source, recipe.rate)};
   song.tracks = analyse(voice_header(source.key, recipe, {"mel", "f0"}), song.audio);
+  return song;
+}
+
+CheckedSong check_song(const Source& source, const Recipe& recipe, const Pronouncer& pronounce) {
+  if (!source.is_transcribed()) throw Error("there are no labels and no score of this name");
+  Transcript transcript = read_transcript(source);
+  CheckedSong song = check_audio(source, recipe);
+  Match match;
+  if (transcript.score && (transcript.score->has_lyrics() || transcript.labels.empty())) {
+    const std::vector<Phone> written = at_place(
+        transcript.score_path, [&] { return phones_of(*transcript.score, pronounce(*transcript.score)); });
+    if (transcript.labels.empty()) transcript.labels = song.aligned = align_phonemes(written, song.tracks);
+    match = match_labels(written, transcript.labels);
+  } else {
+    song.notes_estimated = !transcript.score;
+    match =
+        match_by_time(transcript.score ? *transcript.score : estimated_notes(transcript.labels, song.tracks),
+                      transcript.labels);
+  }
+  song.phones = match.phones;
   check_timing(match, song.mends);
   check_labels_fit_audio(song);
   check_pitch(song);

@@ -1,157 +1,214 @@
 #include "score/lyrics.h"
 
 #include <algorithm>
-#include <map>
+#include <set>
+#include <span>
 
+#include "base/error.h"
+#include "base/report.h"
 #include "base/text.h"
+#include "score/english.h"
+#include "score/japanese.h"
+#include "score/phonemes.h"
+#include "score/pinyin.h"
 
 namespace kobushi {
 namespace {
 
 using Phonemes = std::vector<std::string>;
+using Reading = std::optional<Phonemes>;
 
-bool is_among(char32_t letter, std::u32string_view letters) {
-  return letters.find(letter) != std::u32string_view::npos;
+constexpr size_t kMaxLyricBytes = 1000;
+
+// What is sung on a note, or a part of it if the lyric has several words.
+struct Piece {
+  size_t note = 0;
+  std::string text;
+};
+
+// A word of English is spread over its pieces; in the other languages each piece stands alone.
+using Word = std::vector<Piece>;
+
+// Without punctuation, hyphens and a verse's number.
+std::string bare(std::string text) {
+  for (const char* mark : {"’", "‘", "`"}) text = replace_all(text, mark, "'");
+  for (const char* mark : {"“", "”", "…", "—", "–", "，", "。", "、", "！", "？"})
+    text = replace_all(text, mark, "");
+  std::erase_if(text,
+                [](char c) { return std::string_view(".,;:!?\"()-+_*~").find(c) != std::string_view::npos; });
+  return lower(text.erase(0, text.find_first_not_of("0123456789")));
 }
 
-char32_t translated(char32_t letter, std::u32string_view from, std::u32string_view to) {
-  return is_among(letter, from) ? to[from.find(letter)] : letter;
-}
-
-// Lower-case ASCII and composed hiragana, with "-" for every long mark and " " for punctuation.
-std::u32string normalised(std::string_view lyric) {
-  std::u32string text;
-  for (char32_t letter : code_points(lyric)) {
-    if (letter >= U'！' && letter <= U'～') letter -= U'！' - U'!';
-    if (letter >= U'A' && letter <= U'Z') letter += U'a' - U'A';
-    if (letter >= U'ァ' && letter <= U'ヶ') letter -= U'ァ' - U'ぁ';
-    if (letter >= U'ｦ' && letter <= U'ﾝ') {
-      letter =
-          U"をぁぃぅぇぉゃゅょっーあいうえおかきくけこさしすせそたちつてとなにぬねのはひふへほまみむめもやゆ"
-          U"よらりるれろわん"[letter - U'ｦ'];
-    }
-    letter = translated(letter, U"āīūēōâîûêôĀĪŪĒŌ", U"aiueoaiueoaiueo");
-    if (!text.empty() && is_among(letter, U"\u3099゛ﾞ")) {
-      text.back() = translated(text.back(), U"うかきくけこさしすせそたちつてとはひふへほ",
-                               U"ゔがぎぐげござじずぜぞだぢづでどばびぶべぼ");
-    } else if (!text.empty() && is_among(letter, U"\u309A゜ﾟ")) {
-      text.back() = translated(text.back(), U"はひふへほ", U"ぱぴぷぺぽ");
-    } else if (is_among(letter, U"ー−‐‑–—―─〜~_+-")) {
-      text += U'-';
-    } else {
-      text +=
-          is_among(letter, U" \t\r\n\u00A0\u3000\u200B\uFEFF.,;:!?\"'()‿’‘“”、。・…「」『』｡､･♪0123456789")
-              ? U' '
-              : letter;
+std::vector<Word> words_of(std::span<const Note> notes) {
+  std::vector<Word> words;
+  bool open = false;
+  for (size_t note = 0; note < notes.size(); ++note) {
+    std::string lyric = notes[note].lyric;
+    if (lyric.size() > kMaxLyricBytes)
+      throw Error("{}: a lyric is longer than the limit of {} bytes", notes[note].place, kMaxLyricBytes);
+    for (const char* gap : {"‿", "\u00A0", "\u3000"}) lyric = replace_all(lyric, gap, " ");
+    for (const std::string& text :
+         lyric.find('[') == std::string::npos ? split(lyric, " \t\n\r") : std::vector{lyric}) {
+      const bool takes_next_syllable =
+          text.starts_with('+') || (text.starts_with('-') && !bare(text).empty());
+      if (bare(text).empty() && !takes_next_syllable && text.find('[') == std::string::npos) continue;
+      if (words.empty() || (!open && !takes_next_syllable)) words.emplace_back();
+      words.back().push_back({note, text});
+      open = text.ends_with('-');
     }
   }
+  return words;
+}
+
+std::string spelling_of(const Word& word) {
+  std::string text;
+  for (const Piece& piece : word) text += bare(piece.text);
   return text;
 }
 
-std::map<char32_t, Phonemes> make_kana() {
-  std::map<char32_t, Phonemes> kana;
-  const std::map<std::string, std::u32string_view> rows = {
-      {"", U"あいうえお"},  {"k", U"かきくけこ"}, {"g", U"がぎぐげご"}, {"s", U"さしすせそ"},
-      {"z", U"ざじずぜぞ"}, {"t", U"たちつてと"}, {"d", U"だぢづでど"}, {"n", U"なにぬねの"},
-      {"h", U"はひふへほ"}, {"b", U"ばびぶべぼ"}, {"p", U"ぱぴぷぺぽ"}, {"m", U"まみむめも"},
-      {"r", U"らりるれろ"}};
-  for (const auto& [consonant, letters] : rows) {
-    for (size_t i = 0; i < letters.size(); ++i) kana[letters[i]] = split(consonant + ' ' + "aiueo"[i]);
+Reading bracketed(const std::string& text) {
+  const size_t open = text.find('[');
+  if (open == std::string::npos) return std::nullopt;
+  return split(text.substr(open + 1, text.find(']', open) - open - 1), " ,");
+}
+
+// A list for each of `count` notes. A syllable starts with the last consonant before its vowel, or with two
+// where the second is a liquid or a glide. The last note takes what is left.
+std::vector<Phonemes> spread(const Phonemes& phonemes, size_t count) {
+  std::vector<Phonemes> parts(1);
+  for (const std::string& symbol : phonemes) {
+    Phonemes& last = parts.back();
+    const auto coda = std::find_if(last.rbegin(), last.rend(), is_nucleus).base();
+    if (is_nucleus(symbol) && coda != last.begin() && parts.size() < count) {
+      const bool cluster = last.end() - coda >= 2 && sound_of(last.back()).opening >= 0.8 &&
+                           sound_of(last[last.size() - 2]).opening < 0.5;
+      const auto onset = last.end() - std::min<ptrdiff_t>(last.end() - coda, cluster ? 2 : 1);
+      Phonemes next(onset, last.end());
+      last.erase(onset, last.end());
+      parts.push_back(std::move(next));
+    }
+    parts.back().push_back(symbol);
   }
-  const std::map<char32_t, std::string_view> others = {
-      {U'し', "sh i"}, {U'じ', "j i"}, {U'ち', "ch i"}, {U'つ', "ts u"}, {U'ぢ', "j i"},
-      {U'づ', "z u"},  {U'ふ', "f u"}, {U'や', "y a"},  {U'ゆ', "y u"},  {U'よ', "y o"},
-      {U'わ', "w a"},  {U'ゐ', "i"},   {U'ゑ', "e"},    {U'を', "o"},    {U'ん', "N"},
-      {U'っ', "cl"},   {U'ゔ', "v u"}, {U'ゕ', "k a"},  {U'ゖ', "k e"}};
-  for (const auto& [letter, phonemes] : others) kana[letter] = split(phonemes);
-  return kana;
+  parts.resize(count);
+  return parts;
 }
 
-std::string palatalised(const std::string& consonant) {
-  if (consonant == "s" || consonant == "z") return consonant == "s" ? "sh" : "j";
-  return consonant.size() > 1 || consonant == "j" || consonant == "y" ? consonant : consonant + 'y';
-}
+// The phonemes of each piece, or nothing if the word cannot be read in `language`.
+std::optional<std::vector<Phonemes>> read_word(const Word& word, const std::string& language,
+                                               const std::optional<Dictionary>& dictionary) {
+  const std::string spelling = spelling_of(word);
+  const bool continues_by_plus =
+      std::all_of(word.begin() + 1, word.end(), [](const Piece& piece) { return bare(piece.text).empty(); });
+  Reading whole = continues_by_plus ? bracketed(word[0].text) : std::nullopt;
+  if (!whole && dictionary) whole = dictionary->find(spelling);
+  if (!whole && language == "en") whole = english_phonemes(spelling);
+  if (whole) return spread(*whole, word.size());
 
-// A small kana replaces the vowel of the mora before it: きゃ, ふぁ, うぃ. `mora` may be empty.
-Phonemes with_small_kana(const Phonemes& mora, char32_t small) {
-  const std::string vowel(1, static_cast<char>(translated(small, U"ぁぃぅぇぉゃゅょゎ", U"aiueoauoa")));
-  const bool glide = is_among(small, U"ゃゅょ");
-  if (mora.empty()) return glide ? Phonemes{"y", vowel} : Phonemes{vowel};
-  if (mora.back() == vowel && !glide) return mora;
-  const bool palatal = glide || (mora.back() == "i" && vowel == "e");
-  if (mora.size() == 2 && (palatal || mora.back() == "u" || mora[0] == "t" || mora[0] == "d")) {
-    const bool rounded = !palatal && (mora[0] == "k" || mora[0] == "g");
-    return rounded ? Phonemes{mora[0], "w", vowel}
-                   : Phonemes{palatal ? palatalised(mora[0]) : mora[0], vowel};
+  std::vector<Phonemes> pieces;
+  for (const Piece& piece : word) {
+    const std::string text = bare(piece.text);
+    Reading read = text.empty() ? Phonemes() : bracketed(piece.text);
+    if (!read && dictionary) read = dictionary->find(text);
+    if (!read && language == "zh") read = pinyin_phonemes(text);
+    if (!read && language == "en") read = english_phonemes(text);
+    // Romaji also serves for vocables such as "na" that no dictionary has.
+    if (!read) read = japanese_phonemes(piece.text);
+    if (!read) return std::nullopt;
+    pieces.push_back(*read);
   }
-  if (mora == Phonemes{"u"} || (mora == Phonemes{"i"} && palatal)) return {palatal ? "y" : "w", vowel};
-  Phonemes longer = mora;
-  if (glide) longer.emplace_back("y");
-  longer.push_back(vowel);
-  return longer;
+  return pieces;
 }
 
-bool is_vowel_letter(std::u32string_view text, size_t at) {
-  return at < text.size() && is_among(text[at], U"aiueo");
+bool is_latin(const Word& word) {
+  const std::u32string letters = code_points(spelling_of(word));
+  return !letters.empty() && !bracketed(word[0].text) &&
+         std::ranges::all_of(letters, [](char32_t letter) { return letter < 0x250; });
 }
 
-// Takes one mora of Hepburn or Kunrei romaji off the front of `text`.
-std::optional<Phonemes> take_romaji(std::u32string_view& text) {
-  static const Phonemes onsets =
-      split("sh ch ts ky gy ny hy by py my ry ly dy ty sy zy jy fy vy k g s z t d n h b p m r l w y f v j");
-  static const std::map<std::string, std::string> respelled = {
-      {"sy", "sh"}, {"zy", "j"}, {"jy", "j"}, {"ty", "ch"}, {"si", "sh"}, {"zi", "j"}, {"hu", "f"}};
-  const std::string ahead(text.begin(), text.begin() + std::min<ptrdiff_t>(3, std::ssize(text)));
-  const auto take = [&](size_t count, Phonemes mora) {
-    text.remove_prefix(count);
-    return mora;
+std::string language_of(std::vector<Word> words, const std::optional<Dictionary>& dictionary) {
+  const bool has_kana = std::ranges::any_of(words, [](const Word& word) {
+    return !is_latin(word) && !bracketed(word[0].text) && japanese_phonemes(word[0].text);
+  });
+  std::erase_if(words, [&](const Word& word) {
+    return !is_latin(word) ||
+           (dictionary && (dictionary->find(spelling_of(word)) || dictionary->find(bare(word[0].text))));
+  });
+  const auto readable = [&](const auto& reads) {
+    return std::ranges::count_if(words, [&](const Word& word) {
+      return std::ranges::all_of(
+          word, [&](const Piece& piece) { return bare(piece.text).empty() || reads(bare(piece.text)); });
+    });
   };
-  if (is_vowel_letter(text, 0)) return take(1, {ahead.substr(0, 1)});
-  for (const std::string& onset : onsets) {
-    if (!ahead.starts_with(onset) || !is_vowel_letter(text, onset.size())) continue;
-    const auto other = respelled.find(ahead.substr(0, 2));
-    return take(onset.size() + 1,
-                {other == respelled.end() ? onset : other->second, ahead.substr(onset.size(), 1)});
-  }
-  if (ahead[0] == 'n' || (ahead[0] == 'm' && (text.size() == 1 || is_among(text[1], U"bpm ")))) {
-    return take(text == U"nn" ? 2 : 1, {"N"});
-  }
-  if (text.size() > 2 && is_among(text[0], U"kgsztdhbpfjc") && (text[1] == text[0] || ahead == "tch"))
-    return take(1, {"cl"});
-  return std::nullopt;
-}
-
-std::optional<Phonemes> take_mora(std::u32string_view& text) {
-  static const std::map<char32_t, Phonemes> kana = make_kana();
-  constexpr std::u32string_view kSmall = U"ぁぃぅぇぉゃゅょゎ";
-  if (text[0] < 0x80) return take_romaji(text);
-  Phonemes mora;
-  if (!is_among(text[0], kSmall)) {
-    if (!kana.contains(text[0])) return std::nullopt;
-    mora = kana.at(text[0]);
-    text.remove_prefix(1);
-  }
-  for (; !text.empty() && is_among(text[0], kSmall); text.remove_prefix(1))
-    mora = with_small_kana(mora, text[0]);
-  return mora;
+  const auto as_romaji = readable(japanese_phonemes);
+  const auto as_pinyin = readable(pinyin_phonemes);
+  const bool has_tones = std::ranges::any_of(
+      words, [](const Word& word) { return spelling_of(word).find_first_of("1234") != std::string::npos; });
+  const auto all = std::ssize(words);
+  if (as_pinyin == all && (as_romaji < all || has_tones) && !has_kana) return "zh";
+  if (as_romaji == all) return "ja";
+  const auto as_english = std::ranges::count_if(
+      words, [](const Word& word) { return english_phonemes(spelling_of(word)).has_value(); });
+  return as_english >= std::max(as_romaji, as_pinyin) || has_kana ? "en"
+         : as_pinyin > as_romaji                                  ? "zh"
+                                                                  : "ja";
 }
 
 }  // namespace
 
-std::optional<Phonemes> lyric_phonemes(std::string_view lyric) {
-  const std::u32string letters = normalised(lyric);
-  Phonemes phonemes;
-  for (std::u32string_view text = letters; !text.empty();) {
-    if (text[0] == U' ' || text[0] == U'-') {
-      // After a vowel in the same lyric, a long mark adds nothing: the vowel fills the note anyway.
-      if (text[0] == U'-' && phonemes.empty()) phonemes.emplace_back(kHold);
-      text.remove_prefix(1);
-      continue;
+cli::Options lyric_options(LyricOptions& options) {
+  return {
+      cli::option("language", options.language, "CODE",
+                  "what Latin letters are: romaji, pinyin or English; auto takes what fits the song")
+          .choices({"auto", "ja", "zh", "en"}),
+      cli::option("dictionary", options.dictionary, "FILE",
+                  "words and their phonemes, as DiffSinger or CMUdict lists them; asked first"),
+      cli::option("syllable", options.syllable, "TEXT", "sing this on every note, in place of the lyrics")};
+}
+
+Pronouncer::Pronouncer(LyricOptions options) : options_(std::move(options)) {
+  if (!options_.dictionary.empty()) dictionary_ = read_dictionary(options_.dictionary);
+}
+
+std::vector<Phonemes> Pronouncer::operator()(const Score& score) const {
+  const bool one_syllable = !options_.syllable.empty();
+  if (!one_syllable && !score.has_lyrics())
+    throw Error("has no lyrics; sing it without words with --syllable la");
+  const Note syllable{.lyric = options_.syllable};
+  const std::vector<Word> words = words_of(one_syllable ? std::span(&syllable, 1) : std::span(score.notes));
+  const std::string language =
+      options_.language == "auto" ? language_of(words, dictionary_) : options_.language;
+  const auto is_known = [&](const Word& word) { return english_phonemes(spelling_of(word)).has_value(); };
+  // A name in an English song is guessed; a song in another language is not.
+  const bool may_guess =
+      options_.language == "en" || (language == "en" && 4 * std::ranges::count_if(words, is_known) >=
+                                                            3 * std::ranges::count_if(words, is_latin));
+  std::set<std::string> guessed;
+  std::vector<Phonemes> phonemes(score.notes.size());
+  for (const Word& word : words) {
+    auto pieces = read_word(word, language, dictionary_);
+    if (const Reading guess =
+            !pieces && may_guess ? guess_english_phonemes(spelling_of(word)) : std::nullopt) {
+      pieces = spread(*guess, word.size());
+      guessed.insert(spelling_of(word));
     }
-    const std::optional<Phonemes> mora = take_mora(text);
-    if (!mora) return std::nullopt;
-    phonemes.insert(phonemes.end(), mora->begin(), mora->end());
+    if (!pieces && one_syllable)
+      throw UsageError("cannot read '{}' after --syllable; try la", options_.syllable);
+    if (!pieces) {
+      const auto at_fault = std::ranges::find_if(
+          word, [&](const Piece& piece) { return !read_word({piece}, language, dictionary_); });
+      const Piece& piece = at_fault == word.end() ? word[0] : *at_fault;
+      throw Error(
+          "{}: cannot read the syllable '{}' as kana, romaji, pinyin or English; respell it, write its "
+          "phonemes as [l a], or sing without words with --syllable la",
+          score.notes[piece.note].place, piece.text);
+    }
+    for (size_t i = 0; i < word.size(); ++i)
+      phonemes[word[i].note].insert(phonemes[word[i].note].end(), (*pieces)[i].begin(), (*pieces)[i].end());
   }
+  if (!guessed.empty())
+    report("these words are in no dictionary, and are guessed from their spelling: " +
+           join({guessed.begin(), guessed.end()}, ", "));
+  if (one_syllable) std::fill(phonemes.begin() + 1, phonemes.end(), phonemes[0]);
   return phonemes;
 }
 

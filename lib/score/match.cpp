@@ -58,12 +58,6 @@ Pairs align(const std::vector<Phone>& written, const std::vector<Phone>& sung,
   return pairs;
 }
 
-// The phone that starts on a note's beat: its first vowel.
-bool is_on_beat(const std::vector<Phone>& written, size_t i) {
-  return !written[i].is_rest() && !written[i].leads &&
-         (i == 0 || written[i - 1].leads || written[i - 1].note != written[i].note);
-}
-
 // Sung time by score time, for the notes whose first vowel was found among the labels.
 std::map<double, double> anchors_of(const std::vector<Phone>& written, const std::vector<Phone>& sung,
                                     const Pairs& pairs) {
@@ -117,6 +111,8 @@ std::vector<Phone> phones_of_labels(const std::vector<Label>& labels) {
     if (start > (phones.empty() ? 0 : phones.back().end) + kShortestPiece) add(std::string(kRest), start);
     add(standard_phoneme(label.text), to_seconds(label.end));
   }
+  if (phones.back().end > kMaxScoreSeconds)
+    throw Error("is longer than the limit of {} hours", kMaxScoreSeconds / 3600);
   return phones;
 }
 
@@ -173,12 +169,16 @@ void Match::require_same_song() const {
 }
 
 Match match_labels(const std::vector<Phone>& written, const std::vector<Label>& labels) {
-  const std::vector<Phone> sung = phones_of_labels(labels);
+  std::vector<Phone> sung = phones_of_labels(labels);
+  std::map<std::string_view, std::string> spelled;  // labels rarely name their language
+  for (const Phone& phone : written) spelled[without_language(phone.symbol)] = phone.symbol;
+  for (Phone& phone : sung) {
+    if (spelled.contains(phone.symbol)) phone.symbol = spelled[phone.symbol];
+  }
   if (std::max(written.size(), sung.size()) > kMaxPhonemes) {
     throw Error("more than the limit of {} phonemes to match; split the song", kMaxPhonemes);
   }
-  if (sung.back().end > kMaxScoreSeconds)
-    throw Error("is longer than the limit of {} hours", kMaxScoreSeconds / 3600);
+
   Match match;
   fit_line(anchors_of(written, sung, align(written, sung, [](const Phone&, const Phone&) { return 0.0; })),
            match);
@@ -198,6 +198,29 @@ Match match_labels(const std::vector<Phone>& written, const std::vector<Label>& 
   }
   match.phones = put_on_notes(sung, beats);
   return match;
+}
+
+Match match_by_time(const Score& score, const std::vector<Label>& labels) {
+  const std::vector<Phone> sung = phones_of_labels(labels);
+  std::vector<double> vowels;
+  for (const Phone& phone : sung) {
+    if (is_nucleus(phone.symbol)) vowels.push_back(phone.start);
+  }
+  if (vowels.empty() || score.notes.empty()) throw Error("there is no labelled vowel, or no note");
+  std::map<double, Phone> beats;
+  for (int index = 0; index < std::ssize(score.notes); ++index) {
+    const Note& note = score.notes[index];
+    auto nearest = std::ranges::lower_bound(vowels, note.start);
+    if (nearest == vowels.end() ||
+        (nearest != vowels.begin() && note.start - nearest[-1] < *nearest - note.start))
+      --nearest;
+    const bool snaps =
+        std::abs(*nearest - note.start) < std::min(kUnplacedSeconds, (note.end - note.start) / 2) &&
+        !beats.contains(*nearest);
+    beats[snaps ? *nearest : note.start] = {
+        .note = index, .pitch = note.pitch, .note_seconds = note.end - note.start};
+  }
+  return {.phones = put_on_notes(sung, beats)};
 }
 
 }  // namespace kobushi

@@ -25,4 +25,8 @@ struct Match {
 // are aligned by edit distance, first by sound alone and then also by time.
 Match match_labels(const std::vector<Phone>& written, const std::vector<Label>& labels);
 
+// For notes without lyrics, which must be on the labels' clock. A note starts with the vowel nearest to it,
+// if one is near.
+Match match_by_time(const Score& score, const std::vector<Label>& labels);
+
 }  // namespace kobushi

@@ -70,7 +70,14 @@ std::map<int, std::string> verses_of(Node note) {
   for (const Node lyric : note.children("lyric")) {
     const std::vector<int> numbers = whole_numbers(lyric.attribute("number").value());
     std::vector<std::string> texts;
-    for (const Node text : lyric.children("text")) texts.emplace_back(trim(text.child_value()));
+    bool goes_on = false;
+    for (const Node child : lyric.children()) {
+      const std::string_view name = child.name();
+      const std::string_view value = trim(child.child_value());
+      if (name == "syllabic") goes_on = value == "begin" || value == "middle";
+      if (name == "text")
+        texts.push_back(std::string(value) + (goes_on && !value.empty() && !value.ends_with('-') ? "-" : ""));
+    }
     ++place;
     if (const std::string text = join(texts, " "); !trim(text).empty()) {
       verses.emplace(numbers.empty() ? place : numbers.back(), text);
@@ -219,27 +226,15 @@ std::vector<Part> parts_of(Node root) {
   return parts;
 }
 
-size_t choose_part(const std::vector<Part>& parts, const std::vector<std::vector<Bar>>& bars,
-                   const std::string& wanted) {
-  if (wanted.empty()) {
-    for (const bool with_lyrics : {true, false}) {
-      const auto found = std::ranges::find_if(bars, [&](const std::vector<Bar>& part) {
-        return std::ranges::any_of(part, [&](const Bar& bar) {
-          return std::ranges::any_of(
-              bar.notes, [&](const WrittenNote& note) { return !with_lyrics || !note.verses.empty(); });
-        });
-      });
-      if (found != bars.end()) return found - bars.begin();
-    }
-    return 0;
+PartSummary summary_of(const Part& part, const std::vector<Bar>& bars) {
+  PartSummary summary{.name = part.name, .id = part.id};
+  for (const Bar& bar : bars) {
+    summary.has_notes = summary.has_notes || !bar.notes.empty();
+    summary.has_lyrics = summary.has_lyrics || std::ranges::any_of(bar.notes, [](const WrittenNote& note) {
+                           return !note.verses.empty();
+                         });
   }
-  std::vector<std::string> names;
-  for (size_t i = 0; i < parts.size(); ++i) {
-    if (lower(wanted) == lower(parts[i].name) || wanted == parts[i].id || wanted == std::to_string(i + 1))
-      return i;
-    names.push_back(std::format("{} ({})", i + 1, parts[i].name));
-  }
-  throw Error("has no part '{}'; its parts are {}", wanted, join(names, ", "));
+  return summary;
 }
 
 // Tempi, endings and jumps are often written in the top part only, but hold for all.
@@ -275,18 +270,21 @@ Score parse_musicxml(std::string_view xml, const std::string& part) {
   pugi::xml_document document;
   load(document, xml);
   const Node root = document.document_element();
+  if (std::string_view(root.name()) == "museScore") throw Error("{}", kMuseScoreAdvice);
   if (!std::string_view(root.name()).starts_with("score-")) throw Error("is XML, but not a MusicXML score");
   const std::vector<Part> parts = parts_of(root);
   if (parts.empty()) return {};
   std::vector<std::vector<Bar>> bars;
+  std::vector<PartSummary> summaries;
   for (const Part& each : parts) {
     if (each.measures.size() > kMaxPerformedBars)
       throw Error("has more than the limit of {} bars", kMaxPerformedBars);
     PartReader reader;
     bars.emplace_back();
     for (const Node measure : each.measures) bars.back().push_back(reader.read(measure));
+    summaries.push_back(summary_of(each, bars.back()));
   }
-  std::vector<Bar> sung = std::move(bars[choose_part(parts, bars, part)]);
+  std::vector<Bar> sung = std::move(bars[choose_part(summaries, part)]);
   for (const std::vector<Bar>& other : bars) {
     for (size_t i = 0; i < std::min(other.size(), sung.size()); ++i) share_marks(other[i], sung[i]);
   }

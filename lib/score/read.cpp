@@ -6,41 +6,53 @@
 #include "base/error.h"
 #include "base/file_kind.h"
 #include "base/text.h"
+#include "score/formats.h"
 #include "score/musicxml.h"
 
 namespace kobushi {
 namespace {
 
-Score parse_score(const std::string& bytes, const ScoreChoice& choice) {
-  if (bytes.starts_with("MThd")) throw Error("is a MIDI file; export it as MusicXML");
-  return parse_musicxml(bytes.starts_with("PK") ? unpack_mxl(bytes) : bytes, choice.part);
-}
-
-void check_limits(const Score& score) {
-  if (score.notes.empty()) throw Error("has no notes to sing");
-  if (!(score.length <= kMaxScoreSeconds))
-    throw Error("is longer than the limit of {} hours", kMaxScoreSeconds / 3600);
+Score parse_any(std::string_view bytes, const std::string& part) {
+  if (bytes.starts_with("MThd")) return parse_midi(bytes, part);
+  if (bytes.starts_with("PK")) return parse_musicxml(unpack_mxl(bytes), part);
+  const size_t first = bytes.find_first_not_of(std::string_view("\xEF\xBB\xBF\xFF\xFE\0 \t\r\n", 10));
+  if (first != std::string_view::npos && bytes[first] == '<') return parse_musicxml(bytes, part);
+  if (first != std::string_view::npos && bytes.find("[#") == first)
+    return parse_ust(decode_text(utf8_or_shift_jis(bytes)));
+  const std::string text = decode_text(bytes);
+  if (trim(text).starts_with("[#")) return parse_ust(text);
+  if (text.find("ustx_version") != std::string::npos) return parse_ustx(text, part);
+  if (trim(text).find_first_of("[{") == 0) return parse_ds(text);
+  return text.find("/E:") != std::string::npos ? parse_sinsy_labels(text) : parse_note_table(text);
 }
 
 }  // namespace
 
+std::string utf8_or_shift_jis(std::string_view bytes) {
+  return to_utf8(bytes, is_utf8(bytes) ? "UTF-8" : "CP932");
+}
+
+Score parse_score(std::string_view bytes, const ScoreChoice& choice) {
+  Score score = parse_any(bytes, choice.part);
+  score.settle();
+  if (score.notes.empty()) throw Error("has no notes to sing");
+  return score;
+}
+
 Score read_score(const std::string& path, const ScoreChoice& choice) {
   Input input(path);
   const FileKind kind = file_kind(input);
-  if (kind != FileKind::kScore && kind != FileKind::kOther) {
+  if (kind != FileKind::kScore && kind != FileKind::kOther)
     throw Error("{}: is {}, not a score", input.name(), describe(kind));
-  }
   const std::string bytes = input.read_all(kMaxScoreBytes);
-  return at_place(input.name(), [&] {
-    Score score = parse_score(bytes, choice);
-    check_limits(score);
-    return score;
-  });
+  return at_place(input.name(), [&] { return parse_score(bytes, choice); });
 }
 
-bool has_score_extension(const std::string& path) {
-  const std::vector<std::string> known = split(".musicxml .mxl .xml");
-  return std::ranges::count(known, lower(std::filesystem::path(path).extension().string())) > 0;
+std::optional<size_t> score_rank(const std::string& path) {
+  static const std::vector<std::string> known =
+      split(".musicxml .mxl .xml .ustx .ust .ds .mid .midi .kar .vsq .mscz");
+  const auto found = std::ranges::find(known, lower(std::filesystem::path(path).extension().string()));
+  return found == known.end() ? std::nullopt : std::optional<size_t>(found - known.begin());
 }
 
 }  // namespace kobushi

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "score/score.h"
@@ -10,9 +11,12 @@ struct ScoreChoice {
   std::string part;  // a part's name, id or number; empty for the first that has lyrics
 };
 
-// Reads a score from a file or, for "-", from standard input. The format is told by the content.
+// The format is told by the content.
+Score parse_score(std::string_view bytes, const ScoreChoice& choice = {});
+// From a file or, for "-", from standard input.
 Score read_score(const std::string& path, const ScoreChoice& choice = {});
 
-bool has_score_extension(const std::string& path);
+// For a score's extension, its place among the formats: those that say more about the song come first.
+std::optional<size_t> score_rank(const std::string& path);
 
 }  // namespace kobushi

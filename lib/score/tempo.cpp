@@ -11,6 +11,8 @@ void TempoMap::set(double quarters, double quarters_per_minute) {
     throw Error("a tempo of {} is outside the limits of 1 to 10000", quarters_per_minute);
   }
   if (changes_.empty()) quarters = 0;
+  if (!changes_.empty() && !(quarters >= changes_.back().quarters - 1e-6))
+    throw Error("the tempo changes are out of order");
   changes_.push_back(
       {.quarters = quarters, .seconds = seconds(quarters), .seconds_per_quarter = 60 / quarters_per_minute});
 }

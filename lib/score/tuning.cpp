@@ -13,6 +13,15 @@ constexpr int kPasses = 3;
 constexpr int64_t kSmoothingFrames = 3;
 constexpr int64_t kEdgeFrames = 4;
 
+constexpr double kHandoverSeconds = 0.06;  // from the voice's own pitch to a drawn one, and back
+
+double value_at(const Curve& curve, double seconds) {
+  const auto after = std::ranges::upper_bound(curve.points, seconds, {}, &Curve::Point::seconds);
+  if (after == curve.points.end()) return curve.points.back().semitones;
+  return std::lerp(after[-1].semitones, after->semitones,
+                   (seconds - after[-1].seconds) / (after->seconds - after[-1].seconds));
+}
+
 // From a note's first vowel to the next note's.
 struct NoteSpan {
   int64_t first = 0;
@@ -85,6 +94,32 @@ std::vector<float> tuned_f0(const Phrase& phrase, std::vector<float> pitch, std:
   for (size_t t = 0; t < pitch.size(); ++t)
     pitch[t] = voicing[t] > 0 ? static_cast<float>(pitch_to_hz(pitch[t])) : 0;
   return pitch;
+}
+
+void follow_curves(const std::vector<Curve>& curves, const Recipe& clock, int64_t first_frame,
+                   std::vector<float>& f0) {
+  const auto index_at = [&](double seconds) {
+    return std::clamp<int64_t>(
+        std::llround(std::ceil((seconds - clock.frame_seconds(first_frame)) * clock.frame_rate())), 0,
+        std::ssize(f0));
+  };
+  for (const bool bends : {false, true}) {
+    for (const Curve& curve : curves) {
+      if (curve.is_bend != bends) continue;
+      const double from = curve.points.front().seconds;
+      const double to = curve.points.back().seconds;
+      const double margin = bends ? 0 : kHandoverSeconds;
+      for (int64_t t = index_at(from - margin); t < index_at(to + margin); ++t) {
+        if (f0[t] <= 0) continue;
+        const double seconds = clock.frame_seconds(first_frame + t);
+        const double drawn = value_at(curve, std::clamp(seconds, from, to));
+        const double sung = hz_to_pitch(f0[t]);
+        const double outside = std::max({0.0, from - seconds, seconds - to}) / kHandoverSeconds;
+        f0[t] = static_cast<float>(
+            pitch_to_hz(std::clamp(bends ? sung + drawn : std::lerp(drawn, sung, outside), 0.0, 140.0)));
+      }
+    }
+  }
 }
 
 }  // namespace kobushi

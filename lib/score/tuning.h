@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "score/phrases.h"
+#include "stream/recipe.h"
 
 namespace kobushi {
 
@@ -12,5 +13,9 @@ namespace kobushi {
 // until the median of every note is the written pitch; its shape stays. Rests are silent, and no note is
 // whispered.
 std::vector<float> tuned_f0(const Phrase& phrase, std::vector<float> pitch, std::vector<float> voicing);
+
+// Makes F0, whose first frame is `first_frame` of the song, follow what the user drew.
+void follow_curves(const std::vector<Curve>& curves, const Recipe& clock, int64_t first_frame,
+                   std::vector<float>& f0);
 
 }  // namespace kobushi

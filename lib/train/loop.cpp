@@ -103,7 +103,7 @@ class Run {
     if (!std::filesystem::exists(folder_->checkpoint())) return Json::object();
     const ModelFile file{Input(folder_->checkpoint())};
     return at_place(file.name(), [&] {
-      load_tensors(file, "", all_tensors());
+      load_tensors(file.tensors(), "", all_tensors());
       at_ = file.description().at("position");
       report(std::format("resuming after step {}", at_.step));
       return file.description().at("logs");

@@ -19,7 +19,7 @@ std::pair<Tensor, Tensor> hop_speeds(const Tensor& f0, const Recipe& recipe) {
 
 }  // namespace
 
-Tensor cycles_at_frames(const Tensor& f0, const Recipe& recipe) {
+Tensor pulse_cycles(const Tensor& f0, const Recipe& recipe) {
   const auto [start, end] = hop_speeds(f0, recipe);
   return torch::constant_pad_nd(((start + end) * (recipe.hop / 2.0)).cumsum(1), {1, 0});
 }
@@ -27,7 +27,7 @@ Tensor cycles_at_frames(const Tensor& f0, const Recipe& recipe) {
 Tensor pulse_train(const Tensor& f0, const Tensor& phase, const Recipe& recipe, const Tensor& roughness) {
   const auto [start, end] = hop_speeds(f0, recipe);
   const auto column = [](const Tensor& values) { return values.unsqueeze(2); };
-  const Tensor first = cycles_at_frames(f0, recipe).slice(1, 0, -1) + phase.unsqueeze(1);
+  const Tensor first = pulse_cycles(f0, recipe).slice(1, 0, -1) + phase.unsqueeze(1);
   const Tensor sample = torch::arange(recipe.hop, start.options());
   // [batch, frames, hop], in double until it is wrapped, since the top harmonic multiplies its error
   Tensor cycles = torch::addcmul(column(start), column((end - start) / (2 * recipe.hop)), sample)

@@ -8,7 +8,7 @@ namespace kobushi {
 
 // The cycles made from the first frame to each frame, and to the one after the last: [batch, frames + 1],
 // double. An entry depends on F0 up to four frames away.
-Tensor cycles_at_frames(const Tensor& f0, const Recipe& recipe);
+Tensor pulse_cycles(const Tensor& f0, const Recipe& recipe);
 
 // All harmonics below half the rate, each of amplitude 2 F0 / rate, which makes the spectrum's mean level
 // independent of pitch. [batch, frames * hop], from the centre of the first frame, which is at `phase`

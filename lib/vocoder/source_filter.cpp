@@ -6,7 +6,6 @@
 #include "base/numeric.h"
 #include "nn/device.h"
 #include "nn/weights.h"
-#include "stream/filterbank.h"
 #include "stream/timbre.h"
 #include "vocoder/excitation.h"
 
@@ -20,13 +19,9 @@ constexpr double kGridHz = 25;
 constexpr double kUnvoicedBandHz = 100;
 constexpr double kLargestLogGain = 12;
 
-// [from, to]: linear interpolation between values at the rising places `from`, constant beyond their ends.
+// [from, to]: the matrix that interpolates.
 Tensor interpolation(const Tensor& from, const Tensor& to) {
-  const Tensor upper = torch::searchsorted(from, to).clamp(1, from.size(0) - 1);
-  const Tensor share = ((to - from.take(upper - 1)) / (from.take(upper) - from.take(upper - 1))).clamp(0, 1);
-  return torch::zeros({from.size(0), to.size(0)})
-      .scatter_(0, upper.unsqueeze(0), share.unsqueeze(0))
-      .scatter_(0, upper.unsqueeze(0) - 1, 1 - share.unsqueeze(0));
+  return interpolated(torch::eye(from.size(0)), from, to.expand({from.size(0), -1}));
 }
 
 // Folding the cepstrum onto positive quefrencies is linear, so it can be applied to a whole basis at once.
@@ -62,7 +57,7 @@ SourceFilter::SourceFilter(const Json& config, const Recipe& recipe, double drop
   const int64_t hop = recipe.hop;
   const int64_t fft = kHopsPerFft * hop;
   hz_ = warped_frequencies(points, recipe.rate);
-  const Tensor peaks = tensor_of(band_edges(recipe), {recipe.bands + 2}).slice(0, 1, -1).to(torch::kFloat);
+  const Tensor peaks = band_peaks(recipe);
   const Tensor grid = torch::arange(kGridHz / 2, recipe.fmax + 1000, kGridHz);
   mel_to_sums_ = interpolation(peaks, grid).flip(1).cumsum(1).flip(1);
   to_bins_ = interpolation(hz_, torch::linspace(0, recipe.rate / 2.0, fft / 2 + 1));
@@ -115,11 +110,8 @@ SourceFilter::Filters SourceFilter::recoloured(const Filters& gains, const Vocod
                                                double noise_per_harmonic) const {
   const auto column = [&](int index) { return input.timbre.narrow(2, index, 1).clamp(-4, 4); };
   const Tensor hz = hz_.to(input.mel.device());
-  const Tensor from = hz / column(kFormants).exp2();
-  const Tensor upper = torch::searchsorted(hz, from).clamp(1, hz.size(0) - 1);
-  const Tensor share = ((from - hz.take(upper - 1)) / (hz.take(upper) - hz.take(upper - 1))).clamp(0, 1);
   const auto moved = [&](const Tensor& gain) {
-    return gain.gather(2, upper - 1).lerp(gain.gather(2, upper), share);
+    return interpolated(gain, hz, hz / column(kFormants).exp2());
   };
   const Tensor harmonic = moved(gains.harmonic);
 
@@ -131,7 +123,10 @@ SourceFilter::Filters SourceFilter::recoloured(const Filters& gains, const Vocod
       voiced * column(kBreathiness).relu() * (0.1 + hz.square() / (hz.square() + 2000 * 2000));
   const Tensor added = harmonic + tilt / 2 + noise_per_harmonic + (breath + 1e-9).log();
   return {.harmonic = harmonic + tilt - 1.5 * breath,
-          .noise = torch::logaddexp(2 * (moved(gains.noise) + tilt), 2 * added) / 2};
+          .noise = torch::logaddexp(
+                       2 * (moved(gains.noise) + tilt + 4 * voiced * column(kBreathiness).clamp_max(0)),
+                       2 * added) /
+                   2};
 }
 
 // [batch, frames * hop] to [batch, frames + 1, bins, 2]: a Hann window of two hops around each frame's

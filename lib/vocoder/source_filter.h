@@ -2,6 +2,7 @@
 
 #include "nn/spectra.h"
 #include "nn/stacks.h"
+#include "vocoder/excitation.h"
 #include "vocoder/vocoder.h"
 
 namespace kobushi {
@@ -19,6 +20,8 @@ class SourceFilter : public Vocoder {
   Tensor forward(const VocoderInput& input) override;
   int64_t context_frames() const override { return context_frames_; }
   bool takes_f0() const override { return true; }
+  bool takes_timbre() const override { return true; }
+  Tensor cycles_at_frames(const Tensor& f0) const override { return pulse_cycles(f0, recipe_); }
 
  private:
   // Natural log gains at the frequencies `hz_`: [batch, frames, points] each.

@@ -6,7 +6,6 @@
 #include "nn/conv.h"
 #include "nn/device.h"
 #include "stream/timbre.h"
-#include "vocoder/excitation.h"
 #include "voice/voice_file.h"
 
 namespace kobushi {
@@ -19,7 +18,7 @@ constexpr int kGpuChunkFrames = 4096;
 class PendingFrames {
  public:
   PendingFrames(const Header& header, const Vocoder& vocoder, const Recipe& recipe)
-      : recipe_(recipe), mel_track_(header.require("mel")) {
+      : vocoder_(vocoder), recipe_(recipe), mel_track_(header.require("mel")) {
     try {
       mel_factor_ = mel_conversion(header.tracks[mel_track_].recipe, recipe);
     } catch (const Error& error) {
@@ -35,6 +34,9 @@ class PendingFrames {
     mel_f0_track_ = header.find("mel_f0").value_or(*f0_track_);
     voicing_track_ = header.find("voicing");
     timbre_track_ = header.find("timbre");
+    if (timbre_track_ && !vocoder.takes_timbre())
+      throw Error("the timbre of utterance '{}' was edited, which only the source-filter vocoder follows",
+                  header.key);
   }
 
   int64_t end() const { return first_ + std::ssize(f0_); }
@@ -60,7 +62,7 @@ class PendingFrames {
                        .mel_f0 = tensor_of(mel_f0_, {1, frames}),
                        .first_frame = torch::full({1}, first_, torch::kLong)};
     if (timbre_track_) input.timbre = tensor_of(timbre_, {1, frames, kTimbreColumns});
-    const Tensor cycles = cycles_at_frames(input.f0, recipe_)[0];
+    const Tensor cycles = vocoder_.cycles_at_frames(input.f0)[0];
     input.phase = (phase_ - cycles[start - first_]).view({1});
     phase_ = (input.phase + cycles[stop - first_])
                  .fmod(2)
@@ -78,6 +80,7 @@ class PendingFrames {
     first_ += count;
   }
 
+  const Vocoder& vocoder_;
   Recipe recipe_;
   size_t mel_track_;
   float mel_factor_ = 1;
@@ -102,9 +105,11 @@ Renderer::Renderer(const RendererOptions& options) : options_(options) {
   if (options_.chunk_frames == 0) options_.chunk_frames = device.is_cpu() ? kCpuChunkFrames : kGpuChunkFrames;
 }
 
+void Renderer::check(const Header& header) const { PendingFrames(header, *vocoder_, recipe_); }
+
 void Renderer::render(StreamReader& reader, const Header& header,
                       const std::function<void(std::span<const float>)>& emit) const {
-  PendingFrames pending = at_place(reader.name(), [&] { return PendingFrames(header, *vocoder_, recipe_); });
+  PendingFrames pending(header, *vocoder_, recipe_);
   const torch::Device device = vocoder_->parameters().front().device();
   const int64_t context = vocoder_->context_frames();
   const int64_t hop = recipe_.hop;

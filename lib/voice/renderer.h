@@ -25,8 +25,9 @@ class Renderer {
   explicit Renderer(const RendererOptions& options);
 
   int rate() const { return recipe_.rate; }
-  // Reads the rest of the utterance whose header was just read. Throws before any audio is made if its tracks
-  // are not what the vocoder takes.
+  // Throws if an utterance's tracks are not what the vocoder takes.
+  void check(const Header& header) const;
+  // Reads the rest of the utterance whose header was just read.
   void render(StreamReader& reader, const Header& header,
               const std::function<void(std::span<const float>)>& emit) const;
 

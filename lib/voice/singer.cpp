@@ -57,15 +57,16 @@ void fade_rests(const Phrase& phrase, const Recipe& recipe, std::vector<float>& 
   fade(phrase.phones.size() - 1, phrase.frames() - 1, -1);
 }
 
-Chunk sing_phrase(AcousticModel& model, const Phrase& phrase, int64_t singer, const Recipe& recipe) {
+Chunk sing_phrase(AcousticModel& model, const Phrase& phrase, const std::vector<Curve>& curves,
+                  int64_t singer, const Recipe& recipe) {
   const InferenceThread inference;
   const Tensor heads =
       over_windows(model, phrase, singer, [&](const Tensor& expanded, const FrameInput& frames, int64_t) {
         const PitchOutput output = model.predict_pitch(expanded, frames);
         return torch::stack({output.pitch, output.voicing}, 2);
       });
-  const std::vector<float> f0 =
-      tuned_f0(phrase, floats_of(heads.select(1, 0)), floats_of(heads.select(1, 1)));
+  std::vector<float> f0 = tuned_f0(phrase, floats_of(heads.select(1, 0)), floats_of(heads.select(1, 1)));
+  follow_curves(curves, recipe, phrase.first_frame(), f0);
   const Tensor f0_row = tensor_of(f0, {1, phrase.frames()}).to(model.device());
   const Tensor mel = over_windows(
       model, phrase, singer, [&](const Tensor& expanded, const FrameInput& frames, int64_t first) {
@@ -123,17 +124,7 @@ Header Singer::header(const std::string& key) const {
   return made;
 }
 
-std::set<std::string> Singer::adapt(std::vector<Phone>& phones) const {
-  const std::vector<std::string>& known = model_->repertoire().phonemes;
-  std::set<std::string> changes;
-  for (Phone& phone : phones) {
-    if (phone.symbol == kRest || std::ranges::count(known, phone.symbol) > 0) continue;
-    const std::string& nearest = known[nearest_phoneme(phone.symbol, known)];
-    changes.insert(std::format("{} as {}", phone.symbol, nearest));
-    phone.symbol = nearest;
-  }
-  return changes;
-}
+const std::vector<std::string>& Singer::phonemes() const { return model_->repertoire().phonemes; }
 
 void Singer::time(std::vector<Phone>& phones) const {
   const InferenceThread inference;
@@ -156,10 +147,14 @@ void Singer::time(std::vector<Phone>& phones) const {
                         recipe_.frame_rate());
     }
   }
+  for (size_t i = 0; i < phones.size(); ++i)
+    natural[i] =
+        phones[i].given_seconds > 0 ? std::min(phones[i].given_seconds, kMaxScoreSeconds) : natural[i];
   fit_to_notes(phones, natural);
 }
 
-void Singer::sing(const std::vector<Phone>& phones, const std::function<void(const Chunk&)>& emit) const {
+void Singer::sing(const std::vector<Phone>& phones, const std::vector<Curve>& curves,
+                  const std::function<void(const Chunk&)>& emit) const {
   emit(labels_of(phones));
   const int64_t total = recipe_.frame_count(std::llround(phones.back().end * recipe_.rate));
   const std::vector<Phrase> phrases = split_phrases(phones, recipe_.frame_rate(), total);
@@ -173,7 +168,7 @@ void Singer::sing(const std::vector<Phone>& phones, const std::function<void(con
   };
   for (const Phrase& phrase : phrases) {
     rest_until(phrase.first_frame());
-    pool.submit([this, &phrase] { return sing_phrase(*model_, phrase, singer_, recipe_); });
+    pool.submit([this, &phrase, &curves] { return sing_phrase(*model_, phrase, curves, singer_, recipe_); });
     sung += phrase.frames();
   }
   rest_until(total);

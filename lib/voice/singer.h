@@ -3,7 +3,6 @@
 
 #include <functional>
 #include <memory>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -27,12 +26,12 @@ class Singer {
 
   // The tracks mel, f0 and voicing, and the label tracks phonemes and notes.
   Header header(const std::string& key) const;
-  // Replaces the phonemes that the voice lacks by their nearest. Returns each change, as "l as r".
-  std::set<std::string> adapt(std::vector<Phone>& phones) const;
+  const std::vector<std::string>& phonemes() const;
   // Gives the phones from `phones_of` their times, by the voice's own sense of how long each should be.
   void time(std::vector<Phone>& phones) const;
   // Sings timed phones phrase by phrase. All labels come before the first frame.
-  void sing(const std::vector<Phone>& phones, const std::function<void(const Chunk&)>& emit) const;
+  void sing(const std::vector<Phone>& phones, const std::vector<Curve>& curves,
+            const std::function<void(const Chunk&)>& emit) const;
 
  private:
   std::shared_ptr<AcousticModel> model_;

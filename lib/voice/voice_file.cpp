@@ -7,9 +7,9 @@ namespace kobushi {
 namespace {
 
 template <class Network>
-std::shared_ptr<Network> with_weights(std::shared_ptr<Network> network, const ModelFile& file,
+std::shared_ptr<Network> with_weights(std::shared_ptr<Network> network, const StoredTensors& tensors,
                                       const char* prefix) {
-  load_tensors(file, prefix, weights_of(*network, prefix));
+  load_tensors(tensors, prefix, weights_of(*network, prefix));
   network->eval();
   return network;
 }
@@ -24,15 +24,20 @@ std::shared_ptr<AcousticModel> load_acoustic_model(const ModelFile& file) {
   const Recipe recipe = recipe_of(file);
   return at_place(file.name(), [&] {
     return with_weights(std::make_shared<AcousticModel>(file.part("acoustic", "acoustic model"), recipe),
-                        file, kAcousticPrefix);
+                        file.tensors(), kAcousticPrefix);
   });
 }
 
 std::shared_ptr<Vocoder> load_vocoder(const ModelFile& file, double dropout) {
   const Recipe recipe = recipe_of(file);
   return at_place(file.name(), [&] {
-    return with_weights(make_vocoder(file.part("vocoder", "vocoder"), recipe, dropout), file, kVocoderPrefix);
+    return load_vocoder(file.part("vocoder", "vocoder"), recipe, file.tensors(), dropout);
   });
+}
+
+std::shared_ptr<Vocoder> load_vocoder(const Json& config, const Recipe& recipe, const StoredTensors& tensors,
+                                      double dropout) {
+  return with_weights(make_vocoder(config, recipe, dropout), tensors, kVocoderPrefix);
 }
 
 }  // namespace kobushi

@@ -15,4 +15,7 @@ Recipe recipe_of(const ModelFile& file);
 std::shared_ptr<AcousticModel> load_acoustic_model(const ModelFile& file);
 std::shared_ptr<Vocoder> load_vocoder(const ModelFile& file, double dropout = 0);
 
+std::shared_ptr<Vocoder> load_vocoder(const Json& config, const Recipe& recipe, const StoredTensors& tensors,
+                                      double dropout = 0);
+
 }  // namespace kobushi

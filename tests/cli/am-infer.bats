@@ -69,3 +69,48 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
   need_data pjs
   am-infer "$data"/pjs/musicxml/*.musicxml | stream-info --json | holds '.utterances | length == 95 and all(.seconds > 5)'
 }
+
+@test "an English song sings with no flags" {
+  am-infer "$root/examples/twinkle.musicxml" > song.kbs
+  stream-conv --to lab song.kbs | cut -d ' ' -f 3 | xargs | grep "^t w i N k a r t w i N k a r r i t a r s t a r"
+  vocode song.kbs -o song.wav
+  seconds_of song.wav | holds '. == 28.8'
+}
+
+@test "a score's table can be edited and sung" {
+  stream-conv --to notes "$root/tests/data/scores/tune.ust" > tune.tsv
+  cmp <(am-infer tune.tsv) <(am-infer "$root/tests/data/scores/tune.ustx")
+  sed 's/\tD4\t\(.*\)z e/\tA3\t\1m u/' tune.tsv | am-infer > edited.kbs
+  stream-conv --to lab edited.kbs | grep -q "^10000000 .* u$"
+  vocode edited.kbs -o edited.wav
+  f0_between edited.wav 1.5 2.2 | holds 'min > 214 and max < 226'
+}
+
+@test "a vibrato that was drawn is sung" {
+  printf '[#0]\nLength=2880\nLyric=a\nNoteNum=57\nVBR=60,200,100,0,0,0,0\n' | am-infer | vocode -o sung.wav
+  f0_between sung.wav 1.5 2.6 | holds '(max / min | log2 * 600 - 100 | fabs) < 12'
+}
+
+@test "a MuseScore project gets the way to export it" {
+  touch song.mscx
+  cmake -E tar cf song.mscz --format=zip song.mscx
+  refuses 1 "File > Export > MusicXML" am-infer song.mscz -o out.kbs
+}
+
+@test "a batch stops at a bad file, or with --keep-going fails at the end" {
+  echo "nonsense" > bad.musicxml
+  refuses 1 "bad.musicxml: is no score" am-infer "$sakura" bad.musicxml "$furusato" -o out.kbs
+  run -1 am-infer --keep-going "$sakura" bad.musicxml "$furusato" -o out.kbs
+  [[ ${lines[-1]} == "am-infer: 1 of 3 inputs failed" ]]
+  stream-info --json out.kbs | holds '[.utterances[].key] == ["sakura", "furusato"]'
+}
+
+@test "every real score sings, or has no notes" {
+  need_data scores
+  mapfile -t files < <(find "$data/scores" -type f ! -name '*.md' ! -name 'LICENSE*' ! -name '*.txt' ! -name 32ad-Notations5.musicxml) # that one is not well-formed
+  run -1 --separate-stderr am-infer --keep-going --syllable ra "${files[@]}" -o all.kbs
+  [[ $(grep -cv 'has no notes to sing$' <<< "$stderr") == 1 ]]
+  stream-info --json all.kbs | holds '.utterances | length > 140 and all(.tracks[1].max > 0)'
+  am-infer "$data"/scores/{diffsinger-ds/*.ds,midi-karaoke/*.mid,utaformatix-ts/*.ust} -o words.kbs
+  for file in "$data"/scores/utaformatix-ts/generated/*; do stream-conv --to notes "$file" | grep -v rest | cksum; done | uniq | wc -l | holds '. == 1'
+}

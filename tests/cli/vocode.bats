@@ -64,3 +64,9 @@ song=$BATS_FILE_TMPDIR/song.kbs
   score A:3:2:ka | am-infer --model "$voice" | vocode --model "$voice" -o old.wav
   f0_between old.wav 0.4 0.8 | holds 'min > 210 and max < 230'
 }
+
+@test "a key never writes outside --out-dir" {
+  stream-conv --to jsonl "$song" | sed 's|"key":"stdin"|"key":"../escaped"|' | stream-conv --to kbs | cat - "$song" > both.kbs
+  run -1 vocode --keep-going --out-dir sung both.kbs
+  [[ $output == *"cannot name a file"* && $(find . -name '*.wav') == ./sung/stdin.wav ]]
+}

@@ -39,3 +39,22 @@ take=$BATS_FILE_TMPDIR/take.wav
   done
   refuses 1 "ffmpeg -i" wav2mel "$data/audio-formats/mediafile/full.m4a" -o out.kbs
 }
+
+@test "--keep-going leaves a bad file out of the stream, and fails at the end" {
+  head -c 500000 "$take" > cut.wav
+  run -1 wav2mel --keep-going cut.wav "$take" absent.wav -o out.kbs
+  [[ ${lines[-1]} == "wav2mel: 2 of 3 inputs failed" ]]
+  stream-info --json out.kbs | holds '[.utterances[].key] == ["take"]'
+}
+
+@test "every real audio file reads the same from a path and a pipe, or gets the command that converts it" {
+  need_data audio-formats
+  while read -r file; do
+    if wav2mel "$file" -o path.kbs 2> message; then
+      cmp <(stream-conv --to npy path.kbs) <(wav2mel < <(cat "$file") | stream-conv --to npy)
+    else
+      grep -F "ffmpeg -i" message
+      [[ $file == *.m4a || $file == */scipy/* ]]
+    fi
+  done < <(find "$data/audio-formats" -type f ! -name '*.md' ! -name 'LICENSE*')
+}

@@ -68,5 +68,18 @@ TEST(WavWriter, RoundTripsAndClipsWithoutWrapping) {
   }
 }
 
+TEST(AudioReader, ChannelsThatCancelAreRefusedAndOneCanBeChosen) {
+  std::vector<float> interleaved;
+  for (const float sample : tone(24000)) interleaved.insert(interleaved.end(), {sample, -sample});
+  SF_INFO info{.samplerate = 24000, .channels = 2, .format = SF_FORMAT_WAV | SF_FORMAT_FLOAT};
+  SNDFILE* file = sf_open(scratch_path("opposed.wav").c_str(), SFM_WRITE, &info);
+  sf_write_float(file, interleaved.data(), std::ssize(interleaved));
+  sf_close(file);
+  EXPECT_TRUE(fails_with("out of phase", [] { read_audio(scratch_path("opposed.wav"), 24000); }));
+  std::vector<float> first;
+  AudioReader(scratch_path("opposed.wav"), 24000, 1).read(first);
+  EXPECT_EQ(first, tone(24000));
+}
+
 }  // namespace
 }  // namespace kobushi

@@ -1,3 +1,5 @@
+#include "score/fitting.h"
+#include "score/japanese.h"
 #include "score/lyrics.h"
 #include "score/match.h"
 #include "score/musicxml.h"
@@ -31,6 +33,8 @@ std::string part(const std::vector<std::string>& bars, const std::string& id = "
 
 std::string document(const std::string& parts) { return "<score-partwise>" + parts + "</score-partwise>"; }
 Score score_of(const std::vector<std::string>& bars) { return parse_musicxml(document(part(bars)), ""); }
+
+std::vector<Phone> sung(const Score& score) { return phones_of(score, Pronouncer()(score)); }
 
 std::string listed(const Score& score) {
   std::string text;
@@ -130,7 +134,7 @@ TEST(Lyrics, ReadsKanaAndRomaji) {
   const std::map<std::string, std::string> cases = {{"きょー", "ky o"},
                                                     {"ふぃっ", "f i cl"},
                                                     {"せ－", "s e"},
-                                                    {"ー", "-"},
+                                                    {"ー", ""},
                                                     {"シャン", "sh a N"},
                                                     {"ｶﾞｯ", "g a cl"},
                                                     {"は\u309A", "p a"},
@@ -149,8 +153,8 @@ TEST(Lyrics, ReadsKanaAndRomaji) {
                                                     {"n", "N"},
                                                     {"、", ""}};
   for (const auto& [lyric, phonemes] : cases)
-    EXPECT_EQ(join(lyric_phonemes(lyric).value_or(split("?")), " "), phonemes) << lyric;
-  for (const char* foreign : {"桜", "world", "ß"}) EXPECT_FALSE(lyric_phonemes(foreign)) << foreign;
+    EXPECT_EQ(join(japanese_phonemes(lyric).value_or(split("?")), " "), phonemes) << lyric;
+  for (const char* foreign : {"桜", "world", "ß"}) EXPECT_FALSE(japanese_phonemes(foreign)) << foreign;
 }
 
 TEST(Phonemes, NearestIsOfTheSameKind) {
@@ -162,8 +166,8 @@ TEST(Phonemes, NearestIsOfTheSameKind) {
 }
 
 TEST(Phones, ConsonantsLeadAndVowelsLandOnTheBeat) {
-  std::vector<Phone> phones = phones_of(score_of({note("C", 6, "ka") + note("D", 6) + note("E", 1, "sa") +
-                                                  note("F", 5, "ta") + note("", 6) + note("G", 6, "mi")}));
+  std::vector<Phone> phones = sung(score_of({note("C", 6, "ka") + note("D", 6) + note("E", 1, "sa") +
+                                             note("F", 5, "ta") + note("", 6) + note("G", 6, "mi")}));
   fit_to_notes(phones, std::vector(phones.size(), 0.1));
   EXPECT_EQ(timed(phones),
             "kC4 0, aC4 0.1, aD4 0.5, sE4 0.9, aE4 1, tF4 1.04, aF4 1.08, pau 1.5, mG4 1.9, iG4 2");
@@ -172,7 +176,7 @@ TEST(Phones, ConsonantsLeadAndVowelsLandOnTheBeat) {
 
 TEST(Phones, AnUnreadableLyricNamesItsBar) {
   EXPECT_TRUE(fails_with("bar 2: cannot read the syllable '桜'",
-                         [] { phones_of(score_of({note("C", 6, "a"), note("C", 6, "桜")})); }));
+                         [] { sung(score_of({note("C", 6, "a"), note("C", 6, "桜")})); }));
 }
 
 TEST(Match, ToleratesEditsSplitsMelismasAndFindsOffsetAndTempo) {
@@ -184,7 +188,7 @@ TEST(Match, ToleratesEditsSplitsMelismasAndFindsOffsetAndTempo) {
     labels.push_back({.start = to_ticks(times[i]), .end = to_ticks(times[i + 1]), .text = symbol});
     ++i;
   }
-  const Match match = match_labels(phones_of(score), labels);
+  const Match match = match_labels(sung(score), labels);
   EXPECT_EQ(timed(match.phones),
             "pau 0, wC4 1.9, aC4 2, wD4 2.9, oD4 3, oE4 4, kF4 4.9, IF4 5, tG4 5.9, oG4 6");
   EXPECT_NEAR(match.offset, 2, 1e-6);
@@ -193,20 +197,72 @@ TEST(Match, ToleratesEditsSplitsMelismasAndFindsOffsetAndTempo) {
 
 TEST(Phrases, LeaveOutTheMiddleOfLongRests) {
   const std::vector<Phrase> phrases = split_phrases(
-      phones_of(score_of({note("", 24), note("C", 6, "a") + note("", 3) + note("D", 6, "i"), note("", 24)})),
-      80, 421);
+      sung(score_of({note("", 24), note("C", 6, "a") + note("", 3) + note("D", 6, "i"), note("", 24)})), 80,
+      421);
   ASSERT_EQ(phrases.size(), 2);
   EXPECT_EQ(phrases[0].bounds, (std::vector<int64_t>{140, 160, 200, 210}));
   EXPECT_EQ(phrases[1].bounds, (std::vector<int64_t>{210, 220, 260, 280}));
 }
 
 TEST(Tuning, CentresEachNoteAndKeepsItsShape) {
-  const Phrase phrase = split_phrases(phones_of(score_of({note("A", 12, "a")})), 80, 80).at(0);
+  const Phrase phrase = split_phrases(sung(score_of({note("A", 12, "a")})), 80, 80).at(0);
   std::vector<float> flat(80, 68.3F);
   flat[0] = 67.3F;
   const std::vector<float> f0 = tuned_f0(phrase, flat, std::vector<float>(80, 1));
   EXPECT_NEAR(f0[40], 440, 0.01);
   EXPECT_NEAR(hz_to_pitch(f0[0]), 68, 0.001);
+}
+
+// Each note's phonemes without their language, with bars between the notes.
+std::string pronounced(const std::string& lyrics, const LyricOptions& options = {}) {
+  Score score;
+  for (const std::string& lyric : split(lyrics, "|")) score.notes.push_back({.lyric = lyric});
+  std::vector<std::string> notes;
+  for (const std::vector<std::string>& phonemes : Pronouncer(options)(score))
+    notes.push_back(join(phonemes, " "));
+  return replace_all(replace_all(join(notes, "|"), "en/", ""), "zh/", "");
+}
+
+TEST(Lyrics, TellsTheLanguageFromTheWholeSong) {
+  EXPECT_EQ(pronounced("no|mo|re"), "n o|m o|r e");
+  EXPECT_EQ(pronounced("No|more|night!"), "n ow|m ao r|n ay t");
+  EXPECT_EQ(pronounced("xiǎo|xing1|yue|lü|er"), "x iao|x ing|y ve|l v|er");
+  EXPECT_EQ(pronounced("no|more", {.language = "en"}), "n ow|m ao r");
+  EXPECT_EQ(pronounced("き|み|with|you"), "k i|m i|w ih dh|y uw");
+  EXPECT_TRUE(fails_with("cannot read the syllable 'Freu-'",
+                         [] { pronounced("Freu-|de|schö-|ner|Göt-|ter-|fun-|ken"); }));
+}
+
+TEST(Lyrics, SpreadsEnglishWordsOverTheirNotes) {
+  EXPECT_EQ(pronounced("A-|maz-|ing|grace"), "ah|m ey|z ih ng|g r ey s");
+  EXPECT_EQ(pronounced("secret|+|heav’n|sing-|in'"), "s iy|k r ah t|hh eh v ah n|s ih|ng ih n");
+  EXPECT_EQ(pronounced("the|night|of|Zor-|blay"), "dh ah|n ay t|ah v|z ao r|b l ey");
+}
+
+TEST(Lyrics, BracketsAndADictionaryComeFirst) {
+  const std::string path =
+      scratch_file("words.txt", ";;; mine\r\nsol\ts o l\r\nREAD  R IY1 D\r\n桜\ts a k u r a\r\n");
+  EXPECT_EQ(pronounced("Sol|read|桜|+|x[k a]", {.dictionary = path}), "s o l|r iy d|s a|k u r a|k a");
+  survives_damage(bytes_in(path), [](const std::string& text) { return Dictionary(text); });
+}
+
+TEST(Fitting, ADiphthongGlidesAndItsCodaClosesOnTheLastNote) {
+  std::vector<Phone> phones = sung(score_of({note("C", 6, "night") + note("D", 6)}));
+  EXPECT_EQ(fit_to_inventory(phones, split("pau a i n t"), false), std::set<std::string>{"ay as a i"});
+  fit_to_notes(phones, std::vector(phones.size(), 0.1));
+  EXPECT_EQ(timed(phones), "nC4 0, aC4 0.1, aD4 0.5, iD4 0.8, tD4 0.9");
+  phones = sung(score_of({note("C", 6, "lv4")}));
+  fit_to_inventory(phones, split("pau r v y u"), true);
+  EXPECT_EQ(phones.back().symbol, "u");
+}
+
+TEST(Match, NotesWithoutLyricsGoByTime) {
+  const std::vector<Label> labels = {{0, 900'000, "k"},
+                                     {900'000, 9'500'000, "a"},
+                                     {9'500'000, 10'300'000, "m"},
+                                     {10'300'000, 15'000'000, "i"}};
+  EXPECT_EQ(timed(match_by_time(score_of({note("C", 6) + note("D", 6) + note("E", 6)}), labels).phones),
+            "kC4 0, aC4 0.09, aD4 0.5, mE4 0.95, iE4 1.03");
 }
 
 }  // namespace

@@ -79,14 +79,14 @@ TEST(Weights, LoadingIsStrict) {
   save_tensors(path, {}, {{"a.w", torch::ones({2, 3})}, {"b.w", torch::full({1}, NAN)}}, true);
   const ModelFile file = open_model(path);
   const Tensor target = torch::zeros({2, 3});
-  load_tensors(file, "a.", {{"a.w", target}});
+  load_tensors(file.tensors(), "a.", {{"a.w", target}});
   EXPECT_EQ(target.sum().item<float>(), 6);
   EXPECT_TRUE(fails_with("a.w has the shape [2, 3], not [3, 2]",
-                         [&] { load_tensors(file, "a.", {{"a.w", target.t()}}); }));
-  EXPECT_TRUE(
-      fails_with("a.x is missing", [&] { load_tensors(file, "a.", {{"a.w", target}, {"a.x", target}}); }));
-  EXPECT_TRUE(fails_with("a.w belongs to no layer", [&] { load_tensors(file, "a.", {}); }));
-  EXPECT_TRUE(fails_with("NaN", [&] { load_tensors(file, "b.", {{"b.w", torch::zeros({1})}}); }));
+                         [&] { load_tensors(file.tensors(), "a.", {{"a.w", target.t()}}); }));
+  EXPECT_TRUE(fails_with("a.x is missing",
+                         [&] { load_tensors(file.tensors(), "a.", {{"a.w", target}, {"a.x", target}}); }));
+  EXPECT_TRUE(fails_with("a.w belongs to no layer", [&] { load_tensors(file.tensors(), "a.", {}); }));
+  EXPECT_TRUE(fails_with("NaN", [&] { load_tensors(file.tensors(), "b.", {{"b.w", torch::zeros({1})}}); }));
 }
 
 }  // namespace

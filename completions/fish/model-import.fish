@@ -1,0 +1,8 @@
+complete -c model-import -l config -r -d 'the vocoders config.json or config.yml'
+complete -c model-import -l stats -r -d 'ParallelWaveGANs stats.h5 or stats.npy'
+complete -c model-import -l licence -x -d 'the licence to record in the model'
+complete -c model-import -l credit -x -d 'whose work it is, to record in the model'
+complete -c model-import -l output -s o -r -d 'where to write'
+complete -c model-import -l generate -x -a 'man bash zsh fish' -d 'print the man page or a shells completions'
+complete -c model-import -l help -s h -d 'print this help'
+complete -c model-import -l version -d 'print the version'
