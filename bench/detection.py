@@ -44,7 +44,9 @@ def pairs(folder: Path) -> None:
                 with_it, without = (sum(detected(take)[0].get(name, 0) for name in names) for take in (clip, control))
                 gains.append((with_it, without))
         passed = sum(with_it - without >= 0.3 for with_it, without in gains)
-        print(f"{technique}: {passed} of {len(gains)} pairs;", ", ".join(f"{a:.1f} s against {b:.1f}" for a, b in gains))
+        print(
+            f"{technique}: {passed} of {len(gains)} pairs;", ", ".join(f"{a:.1f} s against {b:.1f}" for a, b in gains)
+        )
 
 
 def shares(folder: Path) -> None:
@@ -64,7 +66,7 @@ def vibrato_errors() -> None:
         cents = 1200 * np.log2(pyworld.harvest(audio, sample_rate, 40, 1400, 5)[0][200:800])
         window = np.hanning(len(cents))
         spectrum = 2 * np.abs(np.fft.rfft((cents - cents.mean()) * window, 20000)) / window.sum()
-        print(f"vibrato on {pitch}: asked {rate} Hz, {extent} cents; heard {spectrum.argmax() / 100}, {spectrum.max():.1f}")
+        print(f"vibrato on {pitch}: {rate} Hz, {extent} cents; heard {spectrum.argmax() / 100}, {spectrum.max():.1f}")
 
 
 if __name__ == "__main__":

@@ -9,10 +9,11 @@ import tempfile
 import xml.etree.ElementTree as xml
 from pathlib import Path
 
-import judge
 import librosa
 import numpy as np
 import pyworld
+
+import judge
 
 TEST_SONGS = ["pjs096", "pjs097", "pjs098", "pjs099", "pjs100"]
 

@@ -1,4 +1,4 @@
-"""Writes what librosa, PyTorch and sed_eval compute for the inputs that the unit tests rebuild, so the tests need no Python.
+"""Writes what librosa, PyTorch and sed_eval compute for the inputs that the unit tests rebuild.
 
 Usage: references.py FOLDER
 """
@@ -10,12 +10,13 @@ from pathlib import Path
 
 import librosa
 import numpy as np
-import sed_peer
 import torch
-from nets import Crnn, Generator, critics
 from torch import Tensor, nn
 from torch.nn import functional as F
 from torch.nn.utils.parametrizations import weight_norm
+
+import sed_peer
+from nets import Crnn, Generator, critics
 
 
 class ShortResidual(nn.Module):
@@ -110,7 +111,9 @@ def crnn_cases() -> dict[str, list[float]]:
     mel, f0 = 8 * patterned("mel", 2, 20, 64) - 5, (1000 * patterned("f0", 2, 20) + 300).relu()
     peaks = torch.tensor(librosa.mel_frequencies(66, fmin=0, fmax=22050)[1:-1])
     pitchgram = F.one_hot((f0[..., None] - peaks).abs().argmin(2), 64) * (f0 > 0)[..., None]
-    names = {f"convs.{4 * i}.": f"convs.{i}." for i in range(3)} | {f"convs.{4 * i + 1}.": f"norms.{i}." for i in range(3)}
+    names = {f"convs.{4 * i}.": f"convs.{i}." for i in range(3)} | {
+        f"convs.{4 * i + 1}.": f"norms.{i}." for i in range(3)
+    }
     names |= {"out.0.": "dense.", "out.2.": "output."}
     for case, channels in (("plain", [(mel + 5) / 3]), ("pitch", [(mel + 5) / 3, pitchgram])):
         net = Crnn()
@@ -141,6 +144,11 @@ def sed_eval_cases() -> list[list[float | None]]:
 
 if __name__ == "__main__":
     torch.set_grad_enabled(False)
-    makers = {"librosa_mel": mel_cases, "pytorch_hifigan": hifigan_cases, "pytorch_crnn": crnn_cases, "sed_eval": sed_eval_cases}
+    makers = {
+        "librosa_mel": mel_cases,
+        "pytorch_hifigan": hifigan_cases,
+        "pytorch_crnn": crnn_cases,
+        "sed_eval": sed_eval_cases,
+    }
     for file, cases in makers.items():
         (Path(sys.argv[1]) / f"{file}.json").write_text(json.dumps(cases(), separators=(",", ":")) + "\n")

@@ -37,7 +37,9 @@ def figures(recordings: list[tuple[Events, Events]], segment: float) -> list[flo
 def compare(reference: str, estimate: str, segment: float) -> bool:
     sides = [sed_eval.io.load_event_list(path) for path in (reference, estimate)]
     files = sorted({event.get("filename") for side in sides for event in side}, key=str)
-    wanted, got = ([[e for e in side if e.get("filename") == file and "onset" in e] for file in files] for side in sides)
+    wanted, got = (
+        [[e for e in side if e.get("filename") == file and "onset" in e] for file in files] for side in sides
+    )
     theirs = figures(list(zip(wanted, got, strict=True)), segment)
     command = ["seg-eval", "--sed-eval", "--json", f"--segment={segment}", reference, estimate]
     result = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)

@@ -18,9 +18,10 @@ import soundfile
 import torch
 import transformers
 import yaml
-from nets import Generator, act
 from torch import Tensor, nn
 from torch.nn import functional as F
+
+from nets import Generator, act
 
 FRAMES, BANDS = 12, 80
 
@@ -130,7 +131,9 @@ def original(folder: Path) -> None:
     net.ups[1].padding, net.ups[1].output_padding = (1,), (0,)
     torch.save({"generator": net.state_dict()}, folder / "g_00000001", _use_new_zipfile_serialization=False)
     (folder / "config.json").write_text(original_config([8, 3], 4))
-    net.ups[1].register_forward_hook(lambda _module, _inputs, output: output[..., :-1])  # the sample past the last frame
+    net.ups[1].register_forward_hook(
+        lambda _module, _inputs, output: output[..., :-1]
+    )  # the sample past the last frame
     mel = torch.randn(FRAMES, BANDS)
     save_case(folder, 8000, net(mel.T[None]), mel=mel)
 

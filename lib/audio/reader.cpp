@@ -127,7 +127,8 @@ void AudioReader::mix_down(int64_t frames) {
 
 void AudioReader::check_end() const {
   // The sum of unrelated channels has as much energy as they have together.
-  if (channel_ == 0 && mean_energy_ * channels_ * channels_ < kLeastKeptShare * channel_energy_) {
+  if (channel_ == 0 && seconds_read() > 0.1 &&
+      mean_energy_ * channels_ * channels_ < kLeastKeptShare * channel_energy_) {
     throw Error(
         "{}: the channels are out of phase and cancel each other; choose one, as with wav2mel --channel 1",
         name());

@@ -42,8 +42,8 @@ class ByteReader {
 
   template <class Number>
   Number number() {
-    Number value;
-    std::memcpy(&value, bytes(sizeof value).data(), sizeof value);
+    Number value{};
+    bytes(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
     return value;
   }
 

@@ -1,7 +1,7 @@
 #include "base/table.h"
 
 #include <algorithm>
-#include <cctype>
+#include <array>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -11,7 +11,13 @@ namespace {
 
 constexpr size_t kLinesToSample = 200;
 
-bool is_remark(std::string_view line) { return line.starts_with('#') || line.starts_with("sep="); }
+bool is_remark(std::string_view line) {
+  constexpr std::array kFailedFormulas = {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
+  const bool is_comment =
+      line.starts_with('#') &&
+      std::ranges::none_of(kFailedFormulas, [&](const char* mark) { return line.starts_with(mark); });
+  return is_comment || line.starts_with("sep=") || line.starts_with("```");
+}
 
 bool looks_like_formula(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of('\''), text.size()));
@@ -122,7 +128,9 @@ std::vector<Row> parse_table(std::string_view text, char separator) {
 
 std::vector<Row> take_heading(std::vector<Row>& rows) {
   const auto body = std::ranges::find_if(rows, [](const Row& row) {
-    return parse_number(row.cells[0]) || (row.cells.size() > 2 && parse_number(row.cells[1]));
+    return parse_number(row.cells[0]) || std::ranges::count_if(row.cells, [](const std::string& cell) {
+                                           return parse_number(cell).has_value();
+                                         }) >= 2;
   });
   std::vector<Row> heading(rows.begin(), body);
   rows.erase(rows.begin(), body);

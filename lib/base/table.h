@@ -23,7 +23,8 @@ struct Row {
 // most lines hold. Empty rows, "#" comments and Excel's "sep=" line are skipped.
 std::vector<Row> parse_table(std::string_view text, char separator = '\0');
 
-// Takes the title and header rows, which are those above the first that starts with a number, out of `rows`.
+// Takes the title and header rows, which are those above the first that starts with a number or has two, out
+// of `rows`.
 std::vector<Row> take_heading(std::vector<Row>& rows);
 
 // `text` as a cell: quoted where it must be, and behind an apostrophe where a spreadsheet would run it.

@@ -50,7 +50,8 @@ class Builder : public YAML::EventHandler {
 
   Json copy_of(const Json& value) {
     const std::string text = dump_json(value);
-    if ((copied_ += text.size()) > kMaxCopiedBytes)
+    copied_ += text.size();
+    if (copied_ > kMaxCopiedBytes)
       throw Error("YAML aliases repeat more than the limit of {} MiB", kMaxCopiedBytes >> 20);
     return parse_json(text);
   }

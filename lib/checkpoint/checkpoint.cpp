@@ -52,7 +52,7 @@ class Copier {
   void add(const std::string& name, const View& view, std::string_view storage) {
     if (view.dtype.find('F') == std::string::npos) return;
     const auto width = static_cast<int64_t>(element_size(view.dtype));
-    const auto stored = static_cast<double>(std::ssize(storage) / width);
+    const int64_t stored = std::ssize(storage) / width;
     double count = 1;
     auto last = static_cast<double>(view.offset);
     for (size_t axis = 0; axis < view.shape.size(); ++axis) {
@@ -62,7 +62,7 @@ class Copier {
       count *= static_cast<double>(view.shape[axis]);
       last += static_cast<double>(view.shape[axis] - 1) * static_cast<double>(view.strides[axis]);
     }
-    if (view.offset < 0 || last >= stored)
+    if (view.offset < 0 || last >= static_cast<double>(stored))
       throw Error("tensor {} reaches past its data; the file is cut short or damaged", name);
     if (count > static_cast<double>(values_left_)) throw Error("the tensors are far larger than the file");
     values_left_ -= static_cast<size_t>(count);

@@ -48,14 +48,15 @@ namespace detail {
 double checked_number(const std::string& text);
 
 template <class Value>
-Option typed(std::string name, std::string value_name, std::string help, std::function<void(Value)> assign) {
+Option typed(std::string name, std::string value_name, std::string help,
+             const std::function<void(Value)>& assign) {
   Option made{.name = std::move(name), .value_name = std::move(value_name), .help = std::move(help)};
   if constexpr (std::is_arithmetic_v<Value>) {
     made.numeric = true;
     made.integer = std::is_integral_v<Value>;
     made.store = [assign](const std::string& text) { assign(static_cast<Value>(checked_number(text))); };
   } else {
-    made.store = std::move(assign);
+    made.store = assign;
   }
   return made;
 }

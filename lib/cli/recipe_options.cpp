@@ -59,7 +59,7 @@ Json RecipeOptions::description() const {
 
 Recipe RecipeOptions::recipe() const {
   Json fields = description().at("recipe");
-  fields.update(overrides_);
+  fields.update(Json(overrides_));
   try {
     const auto chosen = fields.get<Recipe>();
     mel_filters(chosen);

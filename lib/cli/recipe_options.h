@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -23,7 +24,7 @@ class RecipeOptions {
   Json description() const;
 
   std::string model_ = "voice";
-  Json overrides_ = Json::object();
+  std::map<std::string, Json> overrides_;
 };
 
 }  // namespace kobushi::cli

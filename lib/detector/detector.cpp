@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "base/file_kind.h"
 #include "base/text.h"
 #include "detector/scorer.h"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/error.h"
 #include "base/report.h"
 #include "base/text.h"
 #include "corpus/corpus.h"

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "base/bytes.h"
+#include "base/error.h"
 #include "base/text.h"
 #include "base/yaml.h"
 #include "checkpoint/families.h"

@@ -104,7 +104,7 @@ class JointTask : public Task {
       NamedTensors audio = {{"copied", networks_.vocoder->forward(batch.segment)}};
       if (!vocoder_alone) {
         pass = loss_.acoustic_pass(batch);
-        audio["sung"] = networks_.vocoder->forward(loss_.predicted_segment(batch, pass.mel));
+        audio["sung"] = networks_.vocoder->forward(JointLoss::predicted_segment(batch, pass.mel));
       }
       for (const auto& [name, samples] : audio) {
         pass.losses[name + "_mel"] = loss_.mel_loss(samples, batch.audio);

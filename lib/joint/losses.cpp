@@ -90,7 +90,7 @@ AcousticPass JointLoss::acoustic_pass(const Batch& batch) const {
   return {.mel = mel.mel, .losses = std::move(losses)};
 }
 
-VocoderInput JointLoss::predicted_segment(const Batch& batch, const Tensor& mel) const {
+VocoderInput JointLoss::predicted_segment(const Batch& batch, const Tensor& mel) {
   const Tensor frames = batch.segment_frames.unsqueeze(2);
   const Tensor in_clip = frames < batch.input.frames.mask.sum(1, true);
   VocoderInput input = batch.segment;

@@ -31,7 +31,7 @@ class JointLoss {
 
   AcousticPass acoustic_pass(const Batch& batch) const;
   // The batch's segments, with the Mel of an acoustic pass in place of the recording's.
-  VocoderInput predicted_segment(const Batch& batch, const Tensor& mel) const;
+  static VocoderInput predicted_segment(const Batch& batch, const Tensor& mel);
   // Mean absolute difference of log-Mel over the whole band.
   Tensor mel_loss(const Tensor& audio, const Tensor& target) const;
 

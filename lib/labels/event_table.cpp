@@ -124,6 +124,12 @@ Columns take_columns(std::vector<Row>& rows) {
   return {.file = 0, .onset = 2};
 }
 
+// A spreadsheet's last row of totals has no label, unlike an event of a recording that is called so.
+bool is_sum(const Row& row, const Columns& columns) {
+  const bool labelled = columns.label && columns.label != 0 && columns.label < row.cells.size();
+  return !labelled && std::ranges::count(split("total totals sum 合計"), lower(row.cells[0])) > 0;
+}
+
 Event event_in(const Row& row, const Columns& columns, bool label_is_last) {
   Event event{.onset = row.number(*columns.onset) * columns.seconds_per_unit};
   event.offset = columns.offset ? row.number(*columns.offset) * columns.seconds_per_unit
@@ -164,6 +170,7 @@ std::vector<Recording> parse_event_table(std::string_view text) {
   std::erase_if(rows, [](const Row& row) { return row.cells[0] == "\\"; });  // Audacity's frequency ranges
   if (rows.empty()) return {Recording()};
   const Columns columns = take_columns(rows);
+  if (!rows.empty() && is_sum(rows.back(), columns)) rows.pop_back();
   const bool label_is_last =
       columns.values.empty() && columns.label > std::max({columns.file, columns.singer, columns.onset,
                                                           columns.offset, columns.duration});

@@ -11,7 +11,7 @@ namespace kobushi {
 
 torch::Device choose_device(const std::string& name, int preferred_gpu) {
   if (name == "cpu") return torch::kCPU;
-  const auto gpus = static_cast<int>(torch::cuda::device_count());
+  const int gpus = static_cast<uint8_t>(torch::cuda::device_count());
   if (name == "auto" && gpus == 0) return torch::kCPU;
   std::optional<double> index = preferred_gpu;
   if (name != "auto" && name != "cuda")

@@ -12,7 +12,7 @@ constexpr int kCombRowsPerSemitone = 8;
 
 Tensor filter_matrix(const Recipe& recipe) {
   const Tensor matrix = torch::zeros({recipe.bands, recipe.fft / 2 + 1});
-  float* row = matrix.data_ptr<float>();
+  auto* row = matrix.data_ptr<float>();
   for (const MelFilter& filter : mel_filters(recipe)) {
     std::ranges::copy(filter.weights, row + filter.first_bin);
     row += matrix.size(1);

@@ -116,7 +116,7 @@ class Improviser {
         length = (to - from) * random_.between(0.7, 1);  // a long note shaken throughout
       add("vibrato", to - length, to,
           {{"rate", random_.between(4.3, 7.5)},
-           {"extent", 45 * std::exp2(random_.between(0, 1.8))},
+           {"extent", 30 * std::exp2(random_.between(0, 2.3))},
            {"wander", random_.between(0, 0.35)}});
       to -= length;
     }

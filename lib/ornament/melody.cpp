@@ -10,7 +10,7 @@ using std::numbers::pi;
 
 constexpr double kShortestNote = 0.1;
 constexpr double kLongestNote = 30;
-constexpr double kWidestWobble = 0.35;  // semitones each way; trained voices hold no straighter
+constexpr double kWidestWobble = 0.2;  // semitones each way; vibrato starts at 0.3
 
 // Optimal partitioning (Jackson et al. 2005) of one voiced run.
 void add_notes(const std::vector<double>& pitch, int64_t offset, double frame_rate, double step_cost,
@@ -127,7 +127,7 @@ void sing_plainly(const std::vector<SungNote>& notes, const VoiceFrames& frames,
                random);
   }
   for (const auto& [seconds, most] :
-       {std::pair(0.5, 0.4), {0.2, 0.3}, {0.09, 0.25}, {0.04, 0.12}, {0.012, 0.08}}) {
+       {std::pair(0.5, 0.4), {0.2, 0.25}, {0.09, 0.16}, {0.04, 0.12}, {0.012, 0.08}}) {
     const double size = most * random.between(0.1, 1);
     const std::vector<double> curve = wander(frames, seconds, random);
     for (size_t t = 0; t < pitch.size(); ++t) pitch[t] += size * curve[t];

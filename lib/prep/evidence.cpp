@@ -53,6 +53,19 @@ float pitch_miss(float sung, float written) {
 
 Evidence::Evidence(const std::vector<Phone>& phones, const Utterance& tracks)
     : frame_rate_(tracks.header.tracks[0].recipe.frame_rate()), frames_(tracks.body.frames) {
+  listen(tracks);
+  measure_changes();
+  std::map<std::string, size_t> symbols;
+  for (const Phone& phone : phones) {
+    const size_t symbol = symbols.try_emplace(phone.symbol, symbols.size()).first->second;
+    phones_.push_back({.kind = kind_of(phone.symbol),
+                       .symbol = symbol,
+                       .pitch = is_nucleus(phone.symbol) ? static_cast<float>(phone.pitch) : 0});
+  }
+  symbols_ = symbols.size();
+}
+
+void Evidence::listen(const Utterance& tracks) {
   const Recipe& recipe = tracks.header.tracks[0].recipe;
   const std::vector<double> edges = band_edges(recipe);
   std::vector<Spectrum> cosines(recipe.bands);
@@ -78,7 +91,6 @@ Evidence::Evidence(const std::vector<Phone>& phones, const Utterance& tracks)
       frames_[t].pitch = static_cast<float>(hz_to_pitch(hz));
   }
   const double loud = quantile(levels, 0.9);
-  double changes = 1e-9;
   for (int64_t t = 0; t < frames(); ++t) {
     Frame& frame = frames_[t];
     for (size_t i = 0; i < kKinds; ++i) {
@@ -88,20 +100,18 @@ Evidence::Evidence(const std::vector<Phone>& phones, const Utterance& tracks)
                           log_density(static_cast<float>(hisses[t]), kind.hiss, kind.hiss_spread) +
                           std::log(frame.pitch > 0 ? kind.voiced : 1 - kind.voiced);
     }
-    for (size_t k = 0; t > 0 && k < frame.spectrum.size(); ++k)
+  }
+}
+
+void Evidence::measure_changes() {
+  double changes = 1e-9;
+  for (int64_t t = 1; t < frames(); ++t) {
+    Frame& frame = frames_[t];
+    for (size_t k = 0; k < frame.spectrum.size(); ++k)
       frame.change += std::pow(frame.spectrum[k] - frames_[t - 1].spectrum[k], 2.F) / (k == 0 ? 4 : 1);
     changes += frame.change = std::sqrt(frame.change);
   }
   for (Frame& frame : frames_) frame.change *= static_cast<float>(static_cast<double>(frames()) / changes);
-
-  std::map<std::string, size_t> symbols;
-  for (const Phone& phone : phones) {
-    const size_t symbol = symbols.try_emplace(phone.symbol, symbols.size()).first->second;
-    phones_.push_back({.kind = kind_of(phone.symbol),
-                       .symbol = symbol,
-                       .pitch = is_nucleus(phone.symbol) ? static_cast<float>(phone.pitch) : 0});
-  }
-  symbols_ = symbols.size();
 }
 
 // The shift that best lays the written pitches over the sung ones, each taken in rising order.

@@ -46,6 +46,9 @@ class Evidence {
     float pitch = 0;  // 0 where the note's pitch says nothing
   };
 
+  void listen(const Utterance& tracks);
+  void measure_changes();
+
   double frame_rate_;
   float key_ = 0;
   std::vector<Frame> frames_;

@@ -43,6 +43,29 @@ struct Outcome {
   std::string fault;
 };
 
+Outcome check(const Source& source, const Recipe& recipe, const PrepareOptions& options,
+              const Pronouncer& pronouncer, bool audio_alone) {
+  try {
+    if (!source.fault.empty()) throw Error("{}", source.fault);
+    if (options.for_detector)
+      return {.source = &source, .song = check_labelled_audio(source, recipe, options.rooms)};
+    return {.source = &source,
+            .song = audio_alone ? check_audio(source, recipe) : check_song(source, recipe, pronouncer)};
+  } catch (const Error& error) {
+    return {.source = &source, .fault = (source.place.empty() ? "" : source.place + ": ") + error.what()};
+  }
+}
+
+// A detector must work on new voices, so it validates on a whole singer where there are enough; else this is
+// empty.
+std::string singer_to_validate_on(const std::vector<Source>& sources) {
+  std::set<std::string> singers;
+  for (const Source& source : sources) {
+    if (source.events && !source.audio.empty()) singers.insert(source.singer);
+  }
+  return singers.size() > 2 ? *singers.rbegin() : "";
+}
+
 class Tally {
  public:
   void add(const Song& song, const CheckedSong& checked, const Recipe& recipe) {
@@ -99,22 +122,10 @@ Json prepare_corpus(std::vector<Source> sources, const Recipe& recipe, const Pre
   require_matches(options.validation, "--validation", sources);
   if (sources.empty()) throw Error("found no audio, labels or scores");
 
-  // A detector must work on new voices, so it validates on a whole singer where there are enough.
-  std::set<std::string> singers;
-  for (const Source& source : sources) {
-    if (source.events && !source.audio.empty()) singers.insert(source.singer);
-  }
-  const std::string last_singer = singers.size() > 2 ? *singers.rbegin() : "";
-
+  const std::string last_singer = singer_to_validate_on(sources);
   const Pronouncer pronouncer(options.lyrics);
   const bool audio_alone = std::ranges::none_of(
       sources, [](const Source& source) { return source.is_transcribed() || !source.fault.empty(); });
-  const auto check = [&](const Source& source) {
-    if (!source.fault.empty()) throw Error("{}", source.fault);
-    return options.for_detector ? check_labelled_audio(source, recipe, options.rooms)
-           : audio_alone        ? check_audio(source, recipe)
-                                : check_song(source, recipe, pronouncer);
-  };
   KeyedFolder saved_labels(options.save_labels);
   CorpusWriter writer(options.out, recipe);
   Tally tally;
@@ -148,13 +159,7 @@ Json prepare_corpus(std::vector<Source> sources, const Recipe& recipe, const Pre
     }
   });
   for (const Source& source : sources) {
-    pool.submit([&]() -> Outcome {
-      try {
-        return {.source = &source, .song = check(source)};
-      } catch (const Error& error) {
-        return {.source = &source, .fault = (source.place.empty() ? "" : source.place + ": ") + error.what()};
-      }
-    });
+    pool.submit([&] { return check(source, recipe, options, pronouncer, audio_alone); });
   }
   pool.finish();
   if (tally.training() > 0) writer.finish();

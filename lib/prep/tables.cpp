@@ -72,7 +72,7 @@ void add_note(Score& score, double start, double seconds, const std::string& nam
 void read_opencpop_line(const Row& row, Source& source) {
   if (row.cells.size() != 7) throw Error("there are {} fields, not 7", row.cells.size());
   std::vector<std::string> symbols = split(row.cells[2]);
-  for (std::string& symbol : symbols) symbol = is_silence(standard_phoneme(symbol)) ? symbol : "zh/" + symbol;
+  for (std::string& symbol : symbols) symbol.insert(0, is_silence(standard_phoneme(symbol)) ? "" : "zh/");
   source.labels = labels_in_turn(symbols, parse_numbers(split(row.cells[5])));
   const std::vector<std::string> pitches = split(row.cells[3]);
   const std::vector<double> lengths = parse_numbers(split(row.cells[4]));
@@ -95,7 +95,7 @@ std::map<std::string, Row> keyed_rows(const fs::path& path) {
 
 // Paths are relative to where the recipe ran, which is some folder above the table.
 std::string listed_path(const fs::path& table, const Row& row) {
-  const std::string path = join({row.cells.begin() + 1, row.cells.end()}, " ");
+  std::string path = join({row.cells.begin() + 1, row.cells.end()}, " ");
   if (path.ends_with('|')) throw Error("'{}' is a command, and none is run; list files", path);
   for (fs::path folder = fs::absolute(table).parent_path(); folder != folder.root_path();
        folder = folder.parent_path()) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <span>
 
 #include "base/error.h"
 #include "base/json.h"
@@ -21,65 +22,72 @@ std::vector<double> numbers_in(const Json& segment, const char* key) {
   return at_place(key, [&] { return parse_numbers(words_in(segment, key)); });
 }
 
-struct Sung {
-  std::string symbol;
-  double seconds = 0;
+// Hands out a segment's phonemes. A group of them starts on a note, so the consonants at its end lead the
+// next one.
+class PhonemeGroups {
+ public:
+  PhonemeGroups(const Json& segment, std::span<const std::string> symbols)
+      : symbols_(symbols), sizes_(numbers_in(segment, "ph_num")), seconds_(numbers_in(segment, "ph_dur")) {
+    if (!seconds_.empty() && seconds_.size() != symbols.size())
+      throw Error("ph_dur and ph_seq differ in length");
+  }
+
+  size_t count() const { return sizes_.size(); }
+  bool all_taken() const { return next_ == symbols_.size(); }
+
+  // Returns whether the note got any.
+  bool give_next(Note& note) {
+    const double size = sizes_[group_++];
+    if (size < 0 || size > static_cast<double>(symbols_.size() - next_))
+      throw Error("ph_num adds up to more than ph_seq has");
+    for (const size_t end = next_ + static_cast<size_t>(size); next_ < end; ++next_) {
+      if (!is_silence(symbols_[next_])) waiting_.push_back(next_);
+    }
+    const auto after_vowels = std::find_if(waiting_.rbegin(), waiting_.rend(), [&](size_t i) {
+                                return is_nucleus(symbols_[i]);
+                              }).base();
+    const auto end = !all_taken() && !is_silence(symbols_[next_]) ? after_vowels : waiting_.end();
+    std::vector<std::string> own;
+    for (const size_t i : std::span(waiting_.begin(), end)) {
+      own.push_back(symbols_[i]);
+      if (!seconds_.empty()) note.phoneme_seconds.push_back(seconds_[i]);
+    }
+    waiting_.erase(waiting_.begin(), end);
+    note.lyric = '[' + join(own, " ") + ']';
+    return !own.empty();
+  }
+
+ private:
+  std::span<const std::string> symbols_;
+  std::vector<double> sizes_, seconds_;
+  std::vector<size_t> waiting_;
+  size_t group_ = 0;
+  size_t next_ = 0;
 };
 
-void give_phonemes(const std::vector<Sung>& phonemes, bool timed, Note& note) {
-  std::vector<std::string> symbols;
-  for (const Sung& phoneme : phonemes) {
-    symbols.push_back(phoneme.symbol);
-    if (timed) note.phoneme_seconds.push_back(phoneme.seconds);
-  }
-  note.lyric = '[' + join(symbols, " ") + ']';
-}
-
-// A group of phonemes starts on a note, so the consonants at its end lead the next one.
 void add_notes(const Json& segment, std::span<const std::string> symbols, double time,
                const std::string& place, Score& score) {
   const std::vector<std::string> pitches = words_in(segment, "note_seq");
   const std::vector<double> lengths = numbers_in(segment, "note_dur");
-  const std::vector<double> groups = numbers_in(segment, "ph_num");
-  const std::vector<double> seconds = numbers_in(segment, "ph_dur");
+  PhonemeGroups groups(segment, symbols);
   std::vector<double> slurs = numbers_in(segment, "note_slur");
   if (slurs.empty()) slurs.resize(pitches.size());
-  if (pitches.empty() || groups.empty())
+  if (pitches.empty() || groups.count() == 0)
     throw Error("needs note_seq, note_dur, ph_seq and ph_num; export it again with a current editor");
   if (lengths.size() != pitches.size() || slurs.size() != pitches.size())
     throw Error("note_seq, note_dur and note_slur differ in length");
-  if (std::cmp_not_equal(std::ranges::count(slurs, 0), groups.size()))
+  if (std::cmp_not_equal(std::ranges::count(slurs, 0), groups.count()))
     throw Error("ph_num needs an entry for each note that is no slur");
-  if (!seconds.empty() && seconds.size() != symbols.size()) throw Error("ph_dur and ph_seq differ in length");
 
-  std::vector<Sung> waiting;
-  size_t next_symbol = 0;
-  for (size_t i = 0, group = 0; i < pitches.size(); time += lengths[i++]) {
+  for (size_t i = 0; i < pitches.size(); time += lengths[i++]) {
     const std::optional<double> pitch = parse_pitch(pitches[i]);
     if (!pitch && lower(pitches[i]) != "rest") throw Error("'{}' is no note", pitches[i]);
     Note note{.start = time, .end = time + lengths[i], .pitch = pitch.value_or(0), .place = place};
     score.length = std::max(score.length, note.end);
-    bool is_sung = pitch.has_value();
-    if (slurs[i] == 0) {
-      const double count = groups[group++];
-      if (count < 0 || count > static_cast<double>(symbols.size() - next_symbol))
-        throw Error("ph_num adds up to more than ph_seq has");
-      for (const size_t end = next_symbol + static_cast<size_t>(count); next_symbol < end; ++next_symbol) {
-        if (!is_silence(symbols[next_symbol]))
-          waiting.push_back({symbols[next_symbol], seconds.empty() ? 0 : seconds[next_symbol]});
-      }
-      const auto after_vowels = std::find_if(waiting.rbegin(), waiting.rend(), [](const Sung& each) {
-                                  return is_nucleus(each.symbol);
-                                }).base();
-      const bool leads_a_note = next_symbol < symbols.size() && !is_silence(symbols[next_symbol]);
-      const std::vector<Sung> own(waiting.begin(), leads_a_note ? after_vowels : waiting.end());
-      waiting.erase(waiting.begin(), waiting.begin() + std::ssize(own));
-      give_phonemes(own, !seconds.empty(), note);
-      is_sung = is_sung && !own.empty();
-    }
-    if (is_sung) score.notes.push_back(std::move(note));
+    const bool has_sound = slurs[i] != 0 || groups.give_next(note);
+    if (pitch && has_sound) score.notes.push_back(std::move(note));
   }
-  if (next_symbol != symbols.size()) throw Error("ph_num adds up to less than ph_seq has");
+  if (!groups.all_taken()) throw Error("ph_num adds up to less than ph_seq has");
 }
 
 Curve f0_curve(const Json& segment, double offset) {

@@ -141,8 +141,8 @@ std::vector<Phone> put_on_notes(const std::vector<Phone>& sung, const std::map<d
   for (size_t i = 0; i < phones.size(); ++i) {
     if (!is_nucleus(phones[i].symbol)) continue;
     phones[i].slur = i > 0 && phones[i - 1].symbol == phones[i].symbol;
-    for (size_t k = i;
-         k-- > 0 && !phones[k].is_rest() && !is_nucleus(phones[k].symbol) && phones[k].symbol != kClosure;) {
+    for (size_t k = i; k-- > 0;) {
+      if (phones[k].is_rest() || is_nucleus(phones[k].symbol) || phones[k].symbol == kClosure) break;
       take_note(phones[k], phones[i]);
       phones[k].leads = phones[i].note != last_note;
     }

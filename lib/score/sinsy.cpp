@@ -17,6 +17,13 @@ std::string field(const std::string& context, std::string_view before, std::stri
   return context.substr(first, context.find(after, first) - first);
 }
 
+// Aligned labels start a note's consonants before its beat.
+void move_last_beat(std::vector<Note>& notes, double vowel_start) {
+  if (notes.size() > 1 && notes[notes.size() - 2].end == notes.back().start)
+    notes[notes.size() - 2].end = vowel_start;
+  notes.back().start = vowel_start;
+}
+
 }  // namespace
 
 // The lengths inside the labels are rounded and capped, so only the time columns count.
@@ -45,13 +52,7 @@ Score parse_sinsy_labels(std::string_view text) {
         awaits_vowel = true;
       }
       Note& note = score.notes.back();
-      // Aligned labels start a note's consonants before its beat.
-      if (is_nucleus(symbol) && std::exchange(awaits_vowel, false)) {
-        if (Note* before = score.notes.size() > 1 ? &note - 1 : nullptr;
-            before != nullptr && before->end == note.start)
-          before->end = start;
-        note.start = start;
-      }
+      if (is_nucleus(symbol) && std::exchange(awaits_vowel, false)) move_last_beat(score.notes, start);
       note.lyric.insert(note.lyric.size() - 1, (note.lyric.size() > 2 ? " " : "") + symbol);
       note.end = score.length;
     });

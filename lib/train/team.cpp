@@ -110,11 +110,15 @@ void Team::join_nccl() {
 
 #else
 
-void Team::join_nccl() { throw Error("several GPUs need NCCL, and this LibTorch has none"); }
+void Team::join_nccl() {
+  nccl_ = nullptr;
+  throw Error("several GPUs need NCCL, and this LibTorch has none");
+}
 
 #endif
 
 void Team::add_up([[maybe_unused]] const Tensor& values) const {
+  if (size_ == 1) return;
 #ifdef USE_C10D_NCCL
   if (nccl_) {
     std::vector<Tensor> on_gpu = {values.to(device_)};

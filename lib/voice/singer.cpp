@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "nn/device.h"
@@ -134,7 +135,7 @@ void Singer::time(std::vector<Phone>& phones) const {
     for (size_t start = batch; start < phones.size() && windows.size() < kWindowsPerBatch;
          start += kPhonesPerWindow) {
       const size_t first = start - std::min(start, kContextPhones);
-      windows.push_back(std::span(phones).subspan(
+      windows.emplace_back(std::span(phones).subspan(
           first, std::min(phones.size(), start + kPhonesPerWindow + kContextPhones) - first));
     }
     const ScoreInput input =

@@ -40,13 +40,13 @@ has_the_phrase() { holds "(.training == 1 and .lowest == \"C3\" and .highest == 
 @test "ESPnet: segments of a longer recording, with singers; a command is never run" {
   mkdir -p set/data/train set/dump
   { cat "$made/one.wav" && tail -c +45 "$made/one.wav"; } | tail -c +45 | cat <(head -c 40 "$made/one.wav") <(printf '\0\0\0\0') - > set/dump/long.wav
-  cd set/data/train
+  cd set/data/train || return
   printf 'long dump/long.wav\nother touch ran |\n' > wav.scp
   printf 'u1 long 4 8\nu2 other 0 4\n' > segments
   printf 'u1 ann\nu2 ann\n' > utt2spk
   for key in u1 u2; do echo $key "$(awk '{ print $1 / 1e7 + 4, $2 / 1e7 + 4, $3 }' "$made/one.lab" | xargs)"; done > label
   echo "u1 dump/u1.json" > score.scp
-  cd -
+  cd ../../.. || return
   echo '{"item_list": ["st", "et", "lyric", "midi", "phn"], "note": [[4, 4.5, "SP", 0, "SP"], [4.5, 5.5, "", 48, ""], [5.5, 6.5, "", 52, ""], [6.5, 7.5, "", 55, ""]]}' > set/dump/u1.json
   corpus-prep set --out corpus --json | has_the_phrase '.singers == ["ann"] and .notes_estimated == 0 and (.findings[0].cause | test("is a command"))'
   [[ -z $(find . -name ran) ]]

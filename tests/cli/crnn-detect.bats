@@ -9,7 +9,7 @@ setup_file() { am-infer "$sakura" | ornament --events "$style" | vocode -o "$tak
 
 @test "the ornaments that were sung are found and measured" {
   wav2mel --for detector "$take" | crnn-detect | seg-eval "$style" --json | holds '.classes.vibrato.f > 0.85 and .classes.scooping.recall > 0.5'
-  wav2mel --for detector "$take" | crnn-detect --measure --classes vibrato | awk '$2 > 37 { print "[" $5 "," $6 "]" }' |
+  wav2mel --for detector "$take" | crnn-detect --measure --classes vibrato | awk 'NR > 1 && $2 > 37 { print "[" $5 "," $6 "]" }' |
     holds '(.[0] - 5 | fabs) < 0.25 and (.[1] - 60 | fabs) < 6'
 }
 

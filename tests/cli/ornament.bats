@@ -10,6 +10,7 @@ note=$BATS_FILE_TMPDIR/note.kbs
   printf 'onset\toffset\tlabel\trate\textent\n1\t3.5\tvibrato\t6\t100\n' > style.tsv
   ornament --events style.tsv "$note" | vocode -o sung.wav
   f0_between sung.wav 1.25 3.25 | holds '(max / min | log2 * 600 - 100 | fabs) < 10'
+  # shellcheck disable=SC2016 # the variable is jq's
   f0_between sung.wav 1.29 3.29 | holds '. as $f | [range(1; length) | select($f[. - 1] < 220 and $f[.] >= 220)] | length == 12'
   f0_between sung.wav 0.6 0.9 | holds 'max / min < 1.01'
 }

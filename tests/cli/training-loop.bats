@@ -13,7 +13,7 @@ is_past() { [[ $(step_of "$1") -gt $2 ]]; }
   reached=0
   for _ in {1..10}; do
     joint-train "${job[@]}" --out broken --checkpoint-steps 2 3>&- &
-    await is_past broken $reached
+    await is_past broken "$reached"
     sleep "0.0$((RANDOM % 10))$((RANDOM % 10))"
     kill -KILL $!
     wait $! || true
@@ -29,10 +29,10 @@ is_past() { [[ $(step_of "$1") -gt $2 ]]; }
   reached=0
   for signal in INT:130 TERM:143; do
     joint-train "${job[@]}" --epochs 1000 --out run 3>&- &
-    await is_past run $reached
+    await is_past run "$reached"
     kill "-${signal%:*}" $!
     wait $! && false || [[ $? == "${signal#*:}" ]]
-    is_past run $reached
+    is_past run "$reached"
     reached=$(step_of run)
   done
 }

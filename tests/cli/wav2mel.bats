@@ -54,7 +54,7 @@ take=$BATS_FILE_TMPDIR/take.wav
       cmp <(stream-conv --to npy path.kbs) <(wav2mel < <(cat "$file") | stream-conv --to npy)
     else
       grep -F "ffmpeg -i" message
-      [[ $file == *.m4a || $file == */scipy/* ]]
+      [[ $file == *@(.m4a|-36bit.wav|-45bit.wav|-53bit.wav|-64bit.wav|12?bit*.flac) ]]
     fi
-  done < <(find "$data/audio-formats" -type f ! -name '*.md' ! -name 'LICENSE*')
+  done < <(find "$data/audio-formats" -type f ! -name '*.md' ! -iname 'license*')
 }

@@ -31,6 +31,7 @@ TEST(Table, ReadsTheSameHoweverItWasSaved) {
 
 TEST(Table, NamesTheLineAtFault) {
   EXPECT_TRUE(fails_with("line 3: 'x' in column 2", [] { cells_of("1 2 a\n\n3 x b\n"); }));
+  EXPECT_TRUE(fails_with("line 2: '#REF!'", [] { cells_of("1,2,a\n#REF!,4,b\n"); }));
   EXPECT_TRUE(fails_with("line 2: a quote is never closed", [] { cells_of("1,2,a\n3,4,\"b\n"); }));
   EXPECT_TRUE(fails_with("line 2: not UTF-8", [] { cells_of("1 2 a\n3 4 \x82\xA0\n"); }));
 }

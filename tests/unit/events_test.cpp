@@ -12,7 +12,8 @@ namespace kobushi {
 namespace {
 
 // Events as "onset offset label", with semicolons between them.
-Json scored(const std::string& reference, const std::string& estimate, EvaluationOptions options = {}) {
+Json scored(const std::string& reference, const std::string& estimate,
+            const EvaluationOptions& options = {}) {
   const auto recordings = [](const std::string& list) {
     return parse_event_table(replace_all(list, ";", "\n"));
   };

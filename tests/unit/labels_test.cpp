@@ -47,6 +47,7 @@ TEST(EventTable, ReadsEveryLayout) {
   }
   EXPECT_EQ(listed("0.5\t1.25\t2\n"), "take: 0.5-1.25 2;");
   EXPECT_EQ(listed("0.5,0.78,1.25\n3,0.78,0.5\n"), "take: 0.5-1.75 event; 3-3.5 event;");
+  EXPECT_EQ(listed("file,onset,offset,label\ntake,0.5,1.25,a\nTotal,0.5,1.25,\n"), "take: 0.5-1.25 a;");
   EXPECT_EQ(listed("12,0.5,1.25,a\n"), "12: 0.5-1.25 a;");
 }
 

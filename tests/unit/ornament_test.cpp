@@ -33,7 +33,7 @@ TEST(Melody, AVibratoIsOneNoteAndSingingPlainlyRemovesIt) {
   sing_plainly(notes, frames, random);
   Event rest{0.2, 1.3, "vibrato", {{"extent", 0}}};
   measure(rest, f0, Recipe());
-  EXPECT_LT(rest.values.at("extent"), 45);  // the least that improvised vibrato has
+  EXPECT_LT(rest.values.at("extent"), 30);  // the least that improvised vibrato has
   EXPECT_EQ(f0[0], 0);
 }
 

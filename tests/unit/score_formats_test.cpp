@@ -80,6 +80,7 @@ TEST(ScoreFormats, OpenUtauDiffSingerAndMidiCurvesAreDrawn) {
 TEST(ScoreFormats, ATableNeedsOnlyTimesAndPitch) {
   EXPECT_EQ(sung(parse_score("My tune\r\nStart;End;Pitch;Lyric\r\n0;0,5;Db4;ra\r\n0,5;1;62;\r\n")),
             "r C#4 0-0.5, a C#4 0-0.5, a D4 0.5-1, ");
+  EXPECT_EQ(sung(parse_score("lyric,pitch,end,start\na,C4,1,0\n")), "a C4 0-1, ");
   EXPECT_TRUE(fails_with("line 2: 'H4' is no pitch", [] { parse_score("start,end,pitch\n0,1,H4\n"); }));
 }
 
