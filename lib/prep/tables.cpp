@@ -35,6 +35,7 @@ Source source_at(const fs::path& table, const Row& row, std::string key, const F
 }
 
 void add_audio(const fs::path& table, std::vector<Source>& sources) {
+  if (sources.empty()) throw Error("{}: lists no recordings", table.string());
   const fs::path folder = table.parent_path() / "wavs";
   std::map<std::string, std::vector<std::string>> paths;
   for (const std::string& path : files_below(fs::is_directory(folder) ? folder : table.parent_path())) {
@@ -42,6 +43,8 @@ void add_audio(const fs::path& table, std::vector<Source>& sources) {
   }
   for (Source& source : sources) source.audio = paths[source.key];
 }
+
+std::string column_name(const std::string& cell) { return join(split(lower(cell), " _-"), "_"); }
 
 Ticks checked_ticks(double seconds) {
   if (seconds < 0 || seconds > kMaxScoreSeconds) throw Error("the time {} is out of range", seconds);
@@ -158,21 +161,22 @@ std::vector<Source> opencpop_sources(const fs::path& table) {
 std::vector<Source> diffsinger_sources(const fs::path& table) {
   const std::vector<Row> rows = read_rows(table);
   const auto header = std::ranges::find_if(
-      rows, [](const Row& row) { return std::ranges::count(row.cells, "ph_seq", lower) > 0; });
+      rows, [](const Row& row) { return std::ranges::count(row.cells, "ph_seq", column_name) > 0; });
   for (const char* name : {"name", "ph_seq", "ph_dur"}) {
-    if (header == rows.end() || std::ranges::count(header->cells, name, lower) == 0)
+    if (header == rows.end() || std::ranges::count(header->cells, name, column_name) == 0)
       throw Error("{}: has no header with the column {}", table.string(), name);
   }
   std::vector<Source> sources;
   for (const Row& row : std::ranges::subrange(header + 1, rows.end())) {
     const auto cell = [&](const char* name) {
-      const size_t column = std::ranges::find(header->cells, name, lower) - header->cells.begin();
+      const size_t column = std::ranges::find(header->cells, name, column_name) - header->cells.begin();
       return column < std::min(header->cells.size(), row.cells.size()) ? row.cells[column] : "";
     };
+    const auto words = [&](const char* name) { return split(replace_all(cell(name), "\u00A0", " ")); };
     sources.push_back(source_at(table, row, recording_key(cell("name")), [&](Source& source) {
-      source.labels = labels_in_turn(split(cell("ph_seq")), parse_numbers(split(cell("ph_dur"))));
-      const std::vector<std::string> pitches = split(cell("note_seq"));
-      const std::vector<double> lengths = parse_numbers(split(cell("note_dur")));
+      source.labels = labels_in_turn(words("ph_seq"), parse_numbers(words("ph_dur")));
+      const std::vector<std::string> pitches = words("note_seq");
+      const std::vector<double> lengths = parse_numbers(words("note_dur"));
       if (pitches.size() != lengths.size())
         throw Error("there are {} notes, but {} lengths", pitches.size(), lengths.size());
       if (!pitches.empty()) source.notes.emplace();

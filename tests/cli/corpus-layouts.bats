@@ -35,6 +35,10 @@ has_the_phrase() { holds "(.training == 1 and .lowest == \"C3\" and .highest == 
   corpus-prep set --out corpus --json | has_the_phrase '.notes_estimated == 0'
   printf '\xEF\xBB\xBFMy voice;;\r\n\r\nName;Ph_Seq;Ph_Dur\r\n"one";%s;%s\r\n;;\r\n' "$(symbols)" "$(lengths | tr . ,)" > set/transcriptions.csv
   corpus-prep set --out corpus --json | has_the_phrase '.notes_estimated == 1'
+  printf 'Name,Ph Seq,Ph Dur,Note Seq,Note Dur\none,%s,%s,rest\xC2\xA0C3 E3 G3 rest,0.5 1 1 1 0.5\n' "$(symbols)" "$(lengths)" > set/transcriptions.csv
+  corpus-prep set --out corpus --json | has_the_phrase '.notes_estimated == 0'
+  echo name,ph_seq,ph_dur > set/transcriptions.csv
+  refuses 1 "lists no recordings" corpus-prep set --out none
 }
 
 @test "ESPnet: segments of a longer recording, with singers; a command is never run" {
