@@ -180,9 +180,13 @@ void read_safetensors(std::string_view file, bool (*wanted)(const std::string&),
 
 }  // namespace
 
+void check_checkpoint_size(size_t bytes) {
+  constexpr size_t kMaxGib = 4;
+  if (bytes > kMaxGib << 30) throw Error("is larger than the limit of {} GiB", kMaxGib);
+}
+
 Arrays parse_checkpoint(std::string_view bytes, bool (*wanted)(const std::string& name)) {
-  if (bytes.size() > kMaxCheckpointBytes)
-    throw Error("is larger than the limit of {} GiB", kMaxCheckpointBytes >> 30);
+  check_checkpoint_size(bytes.size());
   Copier copier(bytes.size());
   if (bytes.size() > 8 && bytes.substr(4, 5) == std::string_view("\0\0\0\0{", 5)) {
     read_safetensors(bytes, wanted, copier);

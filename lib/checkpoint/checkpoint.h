@@ -10,7 +10,8 @@
 
 namespace kobushi {
 
-constexpr size_t kMaxCheckpointBytes = size_t{4} << 30;
+// Throws past the limit.
+void check_checkpoint_size(size_t bytes);
 
 struct Array {
   std::vector<int64_t> shape;

@@ -35,6 +35,8 @@ Json read_config(const std::string& path) {
 std::string import_vocoder(const std::string& checkpoint, const ImportOptions& options,
                            const std::string& output) {
   Input input(checkpoint);
+  if (std::filesystem::is_regular_file(checkpoint))
+    at_place(checkpoint, [&] { check_checkpoint_size(std::filesystem::file_size(checkpoint)); });
   const MappedFile file(input);
   const std::string config_path =
       given_or_beside(options.config, checkpoint, {"config.json", "config.yml", "config.yaml"}, "--config");

@@ -40,7 +40,7 @@ std::vector<int> whole_numbers(std::string text) {
 
 // In quarter notes, for a <type> or <beat-unit> with its dots.
 double note_value(Node type, Node dot) {
-  const std::vector<std::string> names =
+  static const std::vector<std::string> names =
       split("long breve whole half quarter eighth 16th 32nd 64th 128th 256th");
   const auto found = std::ranges::find(names, trim(type.child_value()));
   if (found == names.end()) return 0;

@@ -73,3 +73,9 @@ sings_as_pytorch() {
   wav2mel --for lj.safetensors again.wav | stream-conv --to tsv --track mel > second.tsv
   paste <(values_of first.tsv) <(values_of second.tsv) | awk '{ sum += $1 > $2 ? $1 - $2 : $2 - $1 } END { print sum / NR }' | holds '. < 0.5'
 }
+
+@test "a checkpoint past the limit is refused before it is mapped" {
+  truncate --size 5G huge.pt
+  ulimit -v 2097152
+  refuses 1 "larger than the limit of 4 GiB" model-import huge.pt -o model.safetensors
+}
