@@ -30,7 +30,7 @@ findings() { corpus-prep songs --out corpus --json | jq -r '.findings[] | "\(.so
   cp songs/sakura.wav songs/furusato.wav
   findings | grep "^furusato left out"
   rm songs/furusato.lab
-  findings | grep "^furusato left out there is no label file"
+  findings | grep "^furusato left out the melody differs from the score"
 }
 
 @test "a pattern that matches nothing, or a corpus with no good song, fails" {

@@ -9,7 +9,8 @@ learns_and_sings() {
   [[ $1 == @(joint-from-scratch|frozen-acoustic) ]] && start=0
   joint-train --config "$root/examples/systems/$1.conf" --corpus "$corpus" --out "$1" "${small[@]}" --acoustic "$2" --vocoder "$3" \
     --discriminator tiny --epochs 4 --start $start --end 4 --epoch-steps 10 --joint-rate 2e-3 --vocoder-rate 2e-3 "${@:4}"
-  jq --slurp '[.[] | select(.phase == "train").total], [.[] | select(.phase == "validation").score]' "$1/log.jsonl" | jq --slurp . |
+  # Totals are comparable only at one p. The validation score means the same throughout.
+  jq --slurp '.[0].p as $p | [.[] | select(.phase == "train" and .p == $p).total], [.[] | select(.phase == "validation").score]' "$1/log.jsonl" | jq --slurp . |
     holds 'all(.[-1] < .[0])'
   score C:3:2:sa E:3:2:ku | am-infer --model "$1/best.safetensors" > song.kbs
   vocode --model "$1/best.safetensors" --float song.kbs -o song.wav
@@ -41,6 +42,7 @@ p_values() { jq --slurp --compact-output '[.[] | select(.phase == "train" and .s
 @test "joint fine-tuning" {
   learns_and_sings joint-fine-tuning transformer-tiny source-filter-tiny
   [[ $(p_values joint-fine-tuning) == "[0,0,100,100]" ]]
+  jq --slurp '[.[] | select(.phase == "validation").sung_mel]' joint-fine-tuning/log.jsonl | holds '.[3] < 0.95 * .[1]'
 }
 
 @test "a piped schedule trains as the same flags do" {
