@@ -47,6 +47,14 @@ TEST(Table, CellsStayTextAndComeBack) {
 
 TEST(Table, SurvivesDamage) { survives_damage("start,end,name\n0.5,1.25,\"a, b\"\n2,3,c\n", cells_of); }
 
+TEST(JsonText, AnIntegerMustBeWholeAndFit) {
+  EXPECT_EQ(parse_json("300.0").get<int>(), 300);
+  EXPECT_EQ(parse_json("9223372036854775807").get<int64_t>(), INT64_MAX);
+  for (const char* text : {"4294967596", "3e111", "300.7", "-2147483649"})
+    EXPECT_TRUE(fails_with("not a whole number", [&] { return parse_json(text).get<int>(); })) << text;
+  EXPECT_TRUE(fails_with("not a whole number", [] { return parse_json("[-1]").get<std::vector<size_t>>(); }));
+}
+
 TEST(JsonText, RefusesDeepNesting) {
   EXPECT_TRUE(fails_with("nested", [] { parse_json(std::string(100000, '[')); }));
   EXPECT_EQ(parse_json('"' + std::string(100, '[') + '"').get<std::string>().size(), 100);
