@@ -13,6 +13,7 @@ dependencies:
   - libsndfile=1.2.2
   - libboost-devel=1.91
   - soxr=0.1.3
+  - libhwy=1.4
   - nlohmann_json=3.12
   - pugixml=1.15
   - libzip=1.12

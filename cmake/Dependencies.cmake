@@ -28,6 +28,7 @@ endif()
 
 if(KOBUSHI_NETWORKS)
   find_package(Torch 2.10 REQUIRED)
+  find_plain_library(hwy hwy/highway.h hwy)
   if(KOBUSHI_MPI)
     find_package(MPI COMPONENTS C)
   endif()

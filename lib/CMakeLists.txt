@@ -41,6 +41,11 @@ if(NOT KOBUSHI_NETWORKS)
   return()
 endif()
 
+# Compiled for several instruction sets, of which Highway picks one at run time.
+kobushi_library(kernels kobushi_base Kobushi::hwy)
+target_compile_definitions(kobushi_kernels PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+
 # LibTorch's headers are most of the time that a build takes, so they are compiled once. The arithmetic happens
 # inside LibTorch, so the code that calls it gains nothing from more than -O1, which compiles faster.
 function(kobushi_network_library name)
@@ -60,7 +65,7 @@ function(kobushi_use_torch target)
   endif()
 endfunction()
 
-kobushi_network_library(nn kobushi_model kobushi_stream)
+kobushi_network_library(nn kobushi_kernels kobushi_model kobushi_stream)
 kobushi_network_library(acoustic kobushi_nn kobushi_score)
 kobushi_network_library(vocoder kobushi_nn)
 kobushi_network_library(voice kobushi_acoustic kobushi_vocoder)
@@ -74,6 +79,7 @@ if(MPI_C_FOUND)
   set_property(SOURCE train/team.cpp APPEND PROPERTY COMPILE_DEFINITIONS KOBUSHI_MPI OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 endif()
 if(TARGET torch_cuda)
+  set_property(SOURCE train/replayer.cpp APPEND PROPERTY COMPILE_DEFINITIONS KOBUSHI_CUDA)
   find_path(NCCL_INCLUDE_DIR nccl.h HINTS ${TORCH_INSTALL_PREFIX}/../nvidia/nccl/include)
 endif()
 if(NCCL_INCLUDE_DIR)

@@ -16,7 +16,7 @@ target_link_libraries(signal_tests PRIVATE kobushi_checkpoint kobushi_events kob
 target_compile_options(signal_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 
 if(KOBUSHI_NETWORKS)
-  kobushi_unit_tests(network_tests vocoder acoustic joint detector)
+  kobushi_unit_tests(network_tests vocoder acoustic joint detector folding)
   target_link_libraries(network_tests PRIVATE kobushi_detector kobushi_joint)
   kobushi_use_torch(network_tests)
 endif()

@@ -41,6 +41,10 @@ cli::Tool describe_tool(Settings& settings) {
                   cli::flag("float", settings.floats, "write 32-bit float samples, not 16-bit integers"),
                   cli::option("out-dir", settings.out_dir, "DIR",
                               "write a file for each utterance into this folder"),
+                  cli::option(
+                      "precision", settings.vocoder.precision, "KIND",
+                      "of HiFi-GAN's products; a device without that kind uses fp32, as CPUs do for fp16")
+                      .choices({"fp32", "bf16", "fp16"}),
                   cli::option("chunk-frames", settings.vocoder.chunk_frames, "N",
                               "frames in a chunk; 0 suits the device")
                       .range(0, 65536),

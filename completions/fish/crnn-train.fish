@@ -10,6 +10,7 @@ complete -c crnn-train -l half -d 'store the models weights as float16, in half 
 complete -c crnn-train -l checkpoint-steps -x -d 'also save a checkpoint every N steps, not only after each epoch'
 complete -c crnn-train -l seed -x -d 'seed of every random choice'
 complete -c crnn-train -l device -x -d 'auto, cpu, cuda or cuda'
+complete -c crnn-train -l eager -d 'on a GPU, launch each kernel, and record no CUDA graphs'
 complete -c crnn-train -l threads -x -d 'threads to use'
 complete -c crnn-train -l epochs -x -d 'the most epochs to train'
 complete -c crnn-train -l network -x -a 'crnn contour' -d 'the papers CRNN, or ours, which reads the pitch contour'

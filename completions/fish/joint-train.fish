@@ -10,6 +10,7 @@ complete -c joint-train -l half -d 'store the models weights as float16, in half
 complete -c joint-train -l checkpoint-steps -x -d 'also save a checkpoint every N steps, not only after each epoch'
 complete -c joint-train -l seed -x -d 'seed of every random choice'
 complete -c joint-train -l device -x -d 'auto, cpu, cuda or cuda'
+complete -c joint-train -l eager -d 'on a GPU, launch each kernel, and record no CUDA graphs'
 complete -c joint-train -l threads -x -d 'threads to use'
 complete -c joint-train -l epochs -x -d 'how many epochs to train'
 complete -c joint-train -l schedule -r -d 'p for each epoch, as p-schedule prints it'

@@ -1,6 +1,7 @@
 complete -c vocode -l model -r -d 'a voice file, or the name of a bundled one'
 complete -c vocode -l float -d 'write 32-bit float samples, not 16-bit integers'
 complete -c vocode -l out-dir -r -d 'write a file for each utterance into this folder'
+complete -c vocode -l precision -x -a 'fp32 bf16 fp16' -d 'of HiFi-GANs products'
 complete -c vocode -l chunk-frames -x -d 'frames in a chunk'
 complete -c vocode -l device -x -d 'auto, cpu, cuda or cuda'
 complete -c vocode -l keep-going -d 'report a bad input and go on with the rest'

@@ -9,6 +9,7 @@
 #include "events/measure.h"
 #include "labels/techniques.h"
 #include "nn/device.h"
+#include "nn/folding.h"
 #include "nn/weights.h"
 
 namespace kobushi {
@@ -46,6 +47,7 @@ Detector::Detector(const DetectorOptions& options) : options_(options) {
   });
   network_->eval();
   network_->to(device);
+  fold(*network_, "fp32", options.threads);
   choose_classes(decisions_, options.classes);
   for (Decision& decision : decisions_) decision.threshold = options.threshold.value_or(decision.threshold);
 }

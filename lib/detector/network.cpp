@@ -1,6 +1,7 @@
 #include "detector/network.h"
 
 #include "base/error.h"
+#include "nn/crnn_layers.h"
 #include "nn/device.h"
 #include "nn/spectra.h"
 #include "nn/stacks.h"
@@ -14,16 +15,16 @@ namespace nn = torch::nn;
 // layer.
 class Crnn : public DetectorNetwork {
  public:
-  Crnn(const Recipe& recipe, int64_t classes, bool pitch) : recipe_(recipe), pitch_(pitch) {
+  Crnn(const Recipe& recipe, int64_t classes, bool pitch)
+      : recipe_(recipe), peaks_(band_peaks(recipe)), pitch_(pitch) {
     if (recipe.bands != 64) throw Error("the paper's CRNN takes 64 Mel bands, not {}", recipe.bands);
-    convs_ = add_child<ModuleVector<nn::Conv2dImpl>>(*this, "convs");
-    norms_ = add_child<ModuleVector<nn::BatchNorm2dImpl>>(*this, "norms");
-    for (const int64_t inputs : {pitch ? int64_t{2} : int64_t{1}, kWidth, kWidth}) {
-      convs_->add(nn::Conv2dOptions(inputs, kWidth, 3).padding(1));
-      norms_->add(kWidth);
+    convs_ = add_child<ModuleVector<ConvBlock>>(*this, "convs");
+    const auto norms = add_child<ModuleVector<nn::BatchNorm2dImpl>>(*this, "norms");
+    for (int64_t inputs = pitch ? 2 : 1; const int64_t pool : {8, 4, 2}) {
+      norms->add(kWidth);
+      convs_->add(std::exchange(inputs, kWidth), norms->items.back(), pool);
     }
-    gru_ = add_child<nn::GRUImpl>(*this, "gru",
-                                  nn::GRUOptions(kWidth, kUnits).batch_first(true).bidirectional(true));
+    gru_ = add_child<BiGru>(*this, "gru", kWidth, kUnits);
     dense_ = add_child<nn::LinearImpl>(*this, "dense", 2 * kUnits, kUnits);
     output_ = add_child<nn::LinearImpl>(*this, "output", kUnits, classes);
   }
@@ -31,18 +32,10 @@ class Crnn : public DetectorNetwork {
   Tensor forward(const Tensor& mel, const Tensor& f0) override {
     std::vector<Tensor> channels = {(mel / (recipe_.log_scale() * recipe_.power) + 5) / 3};
     if (pitch_) channels.push_back(pitchgram(f0));
-    Tensor x = torch::stack(channels, 1)
-                   .transpose(2, 3)
-                   .contiguous(torch::MemoryFormat::ChannelsLast);  // [batch, channels, bands, frames]
-    for (size_t i = 0; const int64_t pool : {8, 4, 2}) {
-      // The activation never falls, so it can come after the pooling, where there is less to do.
-      x = torch::leaky_relu(
-          torch::max_pool2d(norms_->items[i]->forward(convs_->items[i]->forward(x)), {pool, 1}));
-      ++i;
-    }
+    Tensor x = torch::stack(channels, 3).permute({0, 3, 2, 1});  // [batch, channels, bands, frames]
+    for (const auto& block : convs_->items) x = block->forward(x);
     const Autocast full_precision(mel.device(), false);
-    x = std::get<0>(
-        gru_->forward(x.squeeze(2).transpose(1, 2).to(torch::kFloat)));  // [batch, frames, 2 * units]
+    x = gru_->forward(x.squeeze(2).transpose(1, 2).to(torch::kFloat));  // [batch, frames, 2 * units]
     return output_->forward(torch::relu(dense_->forward(x)));
   }
 
@@ -52,16 +45,16 @@ class Crnn : public DetectorNetwork {
 
   // 1 in the band whose peak is nearest to F0.
   Tensor pitchgram(const Tensor& f0) const {
-    const Tensor peaks = band_peaks(recipe_).to(f0.device());
+    const Tensor& peaks = peaks_.beside(f0);
     return torch::one_hot((f0.unsqueeze(2) - peaks).abs().argmin(2), recipe_.bands) *
            (f0 > 0).unsqueeze(2).to(torch::kFloat);
   }
 
   Recipe recipe_;
+  Constant peaks_;
   bool pitch_;
-  std::shared_ptr<ModuleVector<nn::Conv2dImpl>> convs_;
-  std::shared_ptr<ModuleVector<nn::BatchNorm2dImpl>> norms_;
-  std::shared_ptr<nn::GRUImpl> gru_;
+  std::shared_ptr<ModuleVector<ConvBlock>> convs_;
+  std::shared_ptr<BiGru> gru_;
   std::shared_ptr<nn::LinearImpl> dense_, output_;
 };
 
@@ -70,7 +63,8 @@ class Crnn : public DetectorNetwork {
 // No input depends on the recording's level.
 class ContourNetwork : public DetectorNetwork {
  public:
-  ContourNetwork(const Recipe& recipe, int64_t classes) : recipe_(recipe), comb_(recipe) {
+  ContourNetwork(const Recipe& recipe, int64_t classes)
+      : recipe_(recipe), peaks_(band_peaks(recipe)), comb_(recipe) {
     contour_input_ = add_child<nn::LinearImpl>(*this, "contour_input", kContourFeatures, kWidth);
     contour_ = register_module("contour", convnext_stack(kWidth, 4, 13, kDropout));
     spectrum_input_ =
@@ -118,7 +112,7 @@ class ContourNetwork : public DetectorNetwork {
 
   // The spectrum on each of the first harmonics and midway between them, whatever the pitch.
   Tensor at_half_harmonics(const Tensor& shape, const Tensor& f0) const {
-    const Tensor peaks = band_peaks(recipe_).to(f0.device());
+    const Tensor& peaks = peaks_.beside(f0);
     const Tensor hz = f0.unsqueeze(2) * torch::arange(1, kHalfHarmonics + 1, f0.options()) / 2;
     return interpolated(shape, peaks, hz) * (f0 > 0).unsqueeze(2);
   }
@@ -140,6 +134,7 @@ class ContourNetwork : public DetectorNetwork {
   }
 
   Recipe recipe_;
+  Constant peaks_;
   HarmonicComb comb_;
   std::shared_ptr<nn::LinearImpl> contour_input_, spectrum_input_, output_;
   std::shared_ptr<Stack> contour_, spectrum_, memory_;

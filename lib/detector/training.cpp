@@ -15,6 +15,7 @@
 #include "nn/device.h"
 #include "train/loop.h"
 #include "train/optimiser.h"
+#include "train/replayer.h"
 
 namespace kobushi {
 namespace {
@@ -80,6 +81,11 @@ std::vector<Decision> classes_of(const Split& split, const DetectorTraining& opt
   return decisions;
 }
 
+struct Clips {
+  std::vector<std::string> keys;
+  Tensor mel, f0, targets;
+};
+
 class DetectorTask : public Task {
  public:
   DetectorTask(const DetectorTraining& options, const Corpus& corpus, const Team& team)
@@ -91,15 +97,16 @@ class DetectorTask : public Task {
         config_(options.network == "crnn" ? Json{{"architecture", "crnn"}, {"pitch", options.pitch}}
                                           : Json{{"architecture", options.network}}),
         network_(on_device(make_detector(config_, recipe_, std::ssize(decisions_)))),
-        optimiser_(*network_, {.weight_decay = options.weight_decay}) {
+        optimiser_(*network_, {.weight_decay = options.weight_decay}),
+        replayer_(team.device(), options.loop.eager) {
     for (const Song* song : split_.training)
       frames_through_.push_back(song->frames() + (frames_through_.empty() ? 0 : frames_through_.back()));
   }
 
-  StepResult step(int64_t step, Random& random) override {
+  std::function<StepResult()> prepare(int64_t step, Random& random) override {
     const int64_t frames = std::llround(options_.clip_seconds * recipe_.frame_rate());
     const int share = options_.loop.batch / team_.size();
-    StepResult result;
+    std::vector<std::string> keys;
     std::vector<Tensor> mels, f0s, targets;
     for (int i = 0; i < options_.loop.batch; ++i) {
       const Song& song =
@@ -107,27 +114,15 @@ class DetectorTask : public Task {
                            frames_through_.begin()];
       const int64_t first = random.below(std::max<int64_t>(0, song.frames() - frames) + 1);
       if (i / share != team_.rank()) continue;
-      result.utterances.push_back(song.key);
+      keys.push_back(song.key);
       mels.push_back(tensor_of(rows_of(song.mel, recipe_.bands, first, frames, recipe_.silence()),
                                {frames, recipe_.bands}));
       f0s.push_back(tensor_of(rows_of(song.f0, 1, first, frames), {frames}));
       targets.push_back(targets_of(song, first, frames));
     }
-    network_->train();
-    Tensor logits;
-    {
-      const Autocast autocast(team_.device(), trains_in_bf16(options_.loop, team_));
-      logits = network_->forward(torch::stack(mels).to(team_.device()), torch::stack(f0s).to(team_.device()));
-    }
-    result.losses["loss"] = known_loss(logits, torch::stack(targets).to(team_.device())).mean({1, 2});
-    const std::vector<Tensor> gradients = gradients_of(result.losses["loss"].mean(), optimiser_.parameters());
-    team_.average(gradients);
-    team_.average(running_statistics());
-    const double decay = options_.decay == "cosine"
-                             ? cosine_decay(step, int64_t{options_.loop.epochs} * options_.loop.epoch_steps)
-                             : 1;
-    result.losses["weight_gradient"] = optimiser_.step(gradients, options_.rate * decay);
-    return result;
+    const Clips clips{
+        .keys = keys, .mel = torch::stack(mels), .f0 = torch::stack(f0s), .targets = torch::stack(targets)};
+    return [=, this] { return learn(clips, step); };
   }
 
   // The score is the loss. Thresholds and minimum lengths are tuned here, so each saved model has its own.
@@ -183,6 +178,29 @@ class DetectorTask : public Task {
   }
 
  private:
+  Gradients passes(const Clips& clips) {
+    network_->train();
+    Tensor logits;
+    {
+      const Autocast autocast(team_.device(), trains_in_bf16(options_.loop, team_));
+      logits = network_->forward(clips.mel, clips.f0);
+    }
+    const Tensor loss = known_loss(logits, clips.targets).mean({1, 2});
+    return {.losses = {{"loss", loss}}, .values = gradients_of(loss.mean(), optimiser_.parameters())};
+  }
+
+  StepResult learn(Clips clips, int64_t step) {
+    Gradients gradients =
+        replayer_.run(0, {&clips.mel, &clips.f0, &clips.targets}, [&] { return passes(clips); });
+    team_.average(gradients.values);
+    team_.average(running_statistics());
+    const double decay = options_.decay == "cosine"
+                             ? cosine_decay(step, int64_t{options_.loop.epochs} * options_.loop.epoch_steps)
+                             : 1;
+    gradients.losses["weight_gradient"] = optimiser_.step(gradients.values, options_.rate * decay);
+    return {.utterances = clips.keys, .losses = std::move(gradients.losses)};
+  }
+
   std::shared_ptr<DetectorNetwork> on_device(std::shared_ptr<DetectorNetwork> network) const {
     network->to(team_.device());
     return network;
@@ -227,6 +245,7 @@ class DetectorTask : public Task {
   Json config_;
   std::shared_ptr<DetectorNetwork> network_;
   AdamW optimiser_;
+  Replayer replayer_;
   std::vector<int64_t> frames_through_;  // the running sum over the training songs
 };
 

@@ -27,7 +27,38 @@ std::vector<float> segment_f0(const Example& example, int64_t frames) {
   return f0;
 }
 
+std::vector<Tensor*> along_frames(Batch& batch) {
+  FrameInput& frames = batch.input.frames;
+  return {&batch.mel, &batch.f0, &frames.phone, &frames.position, &frames.melody, &frames.mask};
+}
+
+std::vector<Tensor*> along_phones(Batch& batch) {
+  ScoreInput& score = batch.input.score;
+  return {&score.phonemes, &score.notes,           &score.lengths,
+          &score.mask,     &batch.input.durations, &batch.input.sung};
+}
+
 }  // namespace
+
+std::vector<Tensor*> Batch::tensors() {
+  std::vector<Tensor*> all = {&input.score.singers, &segment_frames, &segment.mel,         &segment.f0,
+                              &segment.mel_f0,      &segment.phase,  &segment.first_frame, &audio};
+  for (const auto& more : {along_frames(*this), along_phones(*this)})
+    all.insert(all.end(), more.begin(), more.end());
+  std::erase_if(all, [](const Tensor* tensor) { return !tensor->defined(); });
+  return all;
+}
+
+void Batch::round_up(int64_t frames, int64_t phones) {
+  for (const auto& [group, multiple] :
+       {std::pair(along_frames(*this), frames), {along_phones(*this), phones}}) {
+    for (Tensor* tensor : group) {
+      if (!tensor->defined()) continue;
+      const int64_t more = (multiple - tensor->size(1) % multiple) % multiple;
+      *tensor = torch::constant_pad_nd(tensor->transpose(1, -1), {0, more}).transpose(1, -1).contiguous();
+    }
+  }
+}
 
 Repertoire repertoire_of(const Corpus& corpus) {
   std::set<std::string> phonemes;
@@ -61,13 +92,11 @@ std::pair<Tensor, Tensor> mel_statistics(const Corpus& corpus) {
   return {sums[0].to(torch::kFloat), (sums[1] - sums[0].square()).clamp_min(0.01).sqrt().to(torch::kFloat)};
 }
 
-Batches::Batches(const Corpus& corpus, Repertoire repertoire, int64_t clip_frames, int64_t segment_frames,
-                 torch::Device device)
+Batches::Batches(const Corpus& corpus, Repertoire repertoire, int64_t clip_frames, int64_t segment_frames)
     : recipe_(corpus.recipe()),
       repertoire_(std::move(repertoire)),
       clip_frames_(clip_frames),
       segment_frames_(segment_frames),
-      device_(device),
       log_mel_(recipe_, torch::kCPU) {
   for (const Song& song : corpus.songs()) {
     const auto singer = std::ranges::find(repertoire_.singers, song.singer) - repertoire_.singers.begin();
@@ -163,17 +192,17 @@ Batch Batches::collate(std::span<const Example> examples, int64_t segment_frames
     }
   }
   const int64_t count = std::ssize(examples);
-  const Tensor f0 = padded(segment_f0s, 1).squeeze(2).to(device_);
-  if (!repertoire_.phonemes.empty()) batch.input = acoustic_input(clips, repertoire_, device_);
-  batch.mel = padded(mels, bands).to(device_);
-  batch.f0 = padded(f0s, 1).squeeze(2).to(device_);
-  batch.segment_frames = (tensor_of(starts, {count, 1}) + torch::arange(segment_frames)).to(device_);
-  batch.segment = {.mel = padded(segment_mels, bands).to(device_),
+  const Tensor f0 = padded(segment_f0s, 1).squeeze(2);
+  if (!repertoire_.phonemes.empty()) batch.input = acoustic_input(clips, repertoire_, torch::kCPU);
+  batch.mel = padded(mels, bands);
+  batch.f0 = padded(f0s, 1).squeeze(2);
+  batch.segment_frames = tensor_of(starts, {count, 1}) + torch::arange(segment_frames);
+  batch.segment = {.mel = padded(segment_mels, bands),
                    .f0 = f0,
                    .mel_f0 = f0,
                    .phase = torch::zeros({count}, f0.options().dtype(torch::kDouble)),
-                   .first_frame = tensor_of(noise_frames, {count}).to(device_)};
-  batch.audio = torch::stack(audio).to(device_);
+                   .first_frame = tensor_of(noise_frames, {count})};
+  batch.audio = torch::stack(audio);
   return batch;
 }
 

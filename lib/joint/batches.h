@@ -30,6 +30,11 @@ struct Batch {
                           // its end
   VocoderInput segment;   // with the recording's Mel
   Tensor audio;           // [batch, segment frames * hop]
+
+  // Those that are defined.
+  std::vector<Tensor*> tensors();
+  // Pads the frames and the phones to multiples of these, which changes no loss.
+  void round_up(int64_t frames, int64_t phones);
 };
 
 // Facts about the training songs that a new voice starts from.
@@ -39,8 +44,7 @@ std::pair<Tensor, Tensor> mel_statistics(const Corpus& corpus);
 
 class Batches {
  public:
-  Batches(const Corpus& corpus, Repertoire repertoire, int64_t clip_frames, int64_t segment_frames,
-          torch::Device device);
+  Batches(const Corpus& corpus, Repertoire repertoire, int64_t clip_frames, int64_t segment_frames);
 
   // A random clip; every frame of the training phrases is about as likely. `augment` is the chance of a
   // changed segment.
@@ -48,6 +52,7 @@ class Batches {
   // Clips spread evenly over the validation songs, or the training songs if there are none. Always the same.
   const std::vector<Example>& validation() const { return validation_; }
 
+  // On the CPU.
   Batch collate(std::span<const Example> examples, int64_t segment_frames) const;
 
  private:
@@ -64,7 +69,6 @@ class Batches {
   Repertoire repertoire_;
   int64_t clip_frames_;
   int64_t segment_frames_;
-  torch::Device device_;
   LogMel log_mel_;
   std::vector<Source> training_, held_out_;
   std::vector<int64_t> frames_through_;  // the running sum over `training_`

@@ -7,6 +7,7 @@
 #include "nn/device.h"
 #include "train/loop.h"
 #include "train/optimiser.h"
+#include "train/replayer.h"
 #include "voice/voice_file.h"
 
 namespace kobushi {
@@ -15,6 +16,8 @@ namespace {
 constexpr int kDefaultEpochs = 100;
 constexpr double kDecayPerEpoch = 0.999875;
 constexpr size_t kValidationBatch = 8;
+constexpr int kFramesPerShape = 256;
+constexpr int kPhonesPerShape = 32;
 
 // A network that learns.
 struct Learner {
@@ -32,7 +35,7 @@ class JointTask : public Task {
         rate_(corpus.recipe().rate),
         networks_(make_networks(options, corpus)),
         batches_(corpus, corpus.has_phones() ? networks_.acoustic->repertoire() : repertoire_of(corpus),
-                 options.clip_frames, options.segment_frames, team.device()),
+                 options.clip_frames, options.segment_frames),
         loss_(networks_, options.weights, corpus.recipe(), team.device()) {
     if (networks_.acoustic) networks_.acoustic->to(team.device());
     networks_.vocoder->to(team.device());
@@ -57,9 +60,10 @@ class JointTask : public Task {
       critic_.emplace(kDiscriminatorPrefix, AdamW(*networks_.discriminator, vocoder),
                       options.discriminator_rate);
     }
+    replayer_.emplace(team.device(), options.loop.eager);
   }
 
-  StepResult step(int64_t step, Random& random) override {
+  std::function<StepResult()> prepare(int64_t step, Random& random) override {
     const double p = schedule_[step / options_.loop.epoch_steps];
     // Every member draws the whole batch and keeps its own part. Both passes share their target, so a segment
     // is changed only when there is no pass on predicted Mel.
@@ -67,22 +71,11 @@ class JointTask : public Task {
     for (int i = 0; i < options_.loop.batch; ++i)
       examples.push_back(batches_.draw(random, p == 0 ? options_.augment : 0));
     const size_t share = examples.size() / team_.size();
-    const Batch batch =
+    Batch batch =
         batches_.collate(std::span(examples).subspan(team_.rank() * share, share), options_.segment_frames);
-
-    if (networks_.acoustic) networks_.acoustic->train(options_.freeze != "acoustic");
-    networks_.vocoder->train(options_.freeze != "vocoder");
-    if (networks_.discriminator) networks_.discriminator->power_iterate();
-    Objective objective;
-    {
-      const Autocast autocast(team_.device(), trains_in_bf16(options_.loop, team_));
-      objective = loss_(batch, p, options_.freeze);
-    }
-    NamedTensors figures = objective.terms;
-    figures["total"] = objective.generator;
-    figures["p"] = torch::full({}, p, objective.generator.options());
-    figures["weight_gradient"] = learn(objective, step, p);
-    return {.utterances = batch.keys, .losses = std::move(figures)};
+    if (replayer_->records())
+      batch.round_up(std::min(options_.clip_frames, kFramesPerShape), kPhonesPerShape);
+    return [=, this] { return learn(batch, step, p); };
   }
 
   // The score is the vocoder's Mel loss from the recording's Mel plus that from the predicted Mel, whatever p
@@ -99,7 +92,8 @@ class JointTask : public Task {
       const int64_t longest = std::ranges::max(examples, {}, [](const Example& example) {
                                 return example.clip.frames;
                               }).clip.frames;
-      const Batch batch = batches_.collate(examples, std::max<int64_t>(longest, options_.segment_frames));
+      Batch batch = batches_.collate(examples, std::max<int64_t>(longest, options_.segment_frames));
+      move_to(team_.device(), batch.tensors());
       AcousticPass pass;
       NamedTensors audio = {{"copied", networks_.vocoder->forward(batch.segment)}};
       if (!vocoder_alone) {
@@ -147,30 +141,48 @@ class JointTask : public Task {
   }
 
   // Generators and discriminators learn from one forward pass. That equals updating the generators first, and
-  // then the discriminators on the same audio. Returns the sum of the gradients' norms.
-  Tensor learn(const Objective& objective, int64_t step, double p) {
-    std::vector<Learner*> learners;
+  // then the discriminators on the same audio. The gradients are the generators', and then the critic's if it
+  // ran.
+  Gradients passes(const Batch& batch, const PredictedShare& p) {
+    if (networks_.acoustic) networks_.acoustic->train(options_.freeze != "acoustic");
+    networks_.vocoder->train(options_.freeze != "vocoder");
+    if (networks_.discriminator) networks_.discriminator->power_iterate();
+    Objective objective;
+    {
+      const Autocast autocast(team_.device(), trains_in_bf16(options_.loop, team_));
+      objective = loss_(batch, p, options_.freeze);
+    }
     std::vector<Tensor> parameters;
-    for (Learner& learner : generators_) {
-      learners.push_back(&learner);
-      parameters.insert(parameters.end(), learner.optimiser.parameters().begin(),
-                        learner.optimiser.parameters().end());
+    for (const Learner& learner : generators_)
+      std::ranges::copy(learner.optimiser.parameters(), std::back_inserter(parameters));
+    const bool criticised = objective.discriminator.defined();
+    Gradients gradients{.losses = objective.terms,
+                        .values = gradients_of(objective.generator.mean(), parameters, criticised)};
+    gradients.losses.insert({{"total", objective.generator}, {"p", p.value}});
+    if (critic_ && criticised) {
+      std::ranges::move(gradients_of(objective.discriminator.mean(), critic_->optimiser.parameters()),
+                        std::back_inserter(gradients.values));
     }
-    std::vector<Tensor> gradients =
-        gradients_of(objective.generator.mean(), parameters, objective.discriminator.defined());
-    if (critic_ && objective.discriminator.defined()) {
-      learners.push_back(&*critic_);
-      for (Tensor& gradient : gradients_of(objective.discriminator.mean(), critic_->optimiser.parameters()))
-        gradients.push_back(std::move(gradient));
-    }
-    team_.average(gradients);
+    return gradients;
+  }
+
+  StepResult learn(Batch batch, int64_t step, double p) {
+    PredictedShare share(p);
+    std::vector<Tensor*> inputs = batch.tensors();
+    inputs.push_back(&share.value);
+    Gradients gradients =
+        replayer_->run(int{share.any} + int{share.all}, inputs, [&] { return passes(batch, share); });
+    team_.average(gradients.values);
     std::vector<Tensor> norms;
-    auto next = gradients.begin();
-    for (Learner* learner : learners) {
-      const auto first = std::exchange(next, next + std::ssize(learner->optimiser.parameters()));
-      norms.push_back(learner->optimiser.step({first, next}, rate_at(*learner, step, p)));
-    }
-    return torch::stack(norms).sum();
+    auto next = gradients.values.begin();
+    const auto update = [&](Learner& learner) {
+      const auto first = std::exchange(next, next + std::ssize(learner.optimiser.parameters()));
+      norms.push_back(learner.optimiser.step({first, next}, rate_at(learner, step, p)));
+    };
+    std::ranges::for_each(generators_, update);
+    if (critic_ && next != gradients.values.end()) update(*critic_);
+    gradients.losses["weight_gradient"] = torch::stack(norms).sum();
+    return {.utterances = batch.keys, .losses = std::move(gradients.losses)};
   }
 
   const JointOptions& options_;
@@ -182,6 +194,7 @@ class JointTask : public Task {
   JointLoss loss_;
   std::vector<Learner> generators_;
   std::optional<Learner> critic_;
+  std::optional<Replayer> replayer_;
 };
 
 // Only the leader reads the file: mpirun gives standard input to no other member.

@@ -120,14 +120,15 @@ NamedTensors JointLoss::vocoder_pass(const VocoderInput& input, const Batch& bat
   return terms;
 }
 
-Objective JointLoss::operator()(const Batch& batch, double p, const std::string& frozen) const {
+Objective JointLoss::operator()(const Batch& batch, const PredictedShare& p,
+                                const std::string& frozen) const {
   Objective objective;
-  std::vector<std::pair<double, VocoderInput>> passes;
-  if (p < 1 && frozen != "vocoder") passes.emplace_back(1 - p, batch.segment);
-  if (p > 0 || frozen != "acoustic") {
+  std::vector<std::pair<Tensor, VocoderInput>> passes;
+  if (!p.all && frozen != "vocoder") passes.emplace_back(1 - p.value, batch.segment);
+  if (p.any || frozen != "acoustic") {
     const torch::AutoGradMode gradients(frozen != "acoustic" && torch::GradMode::is_enabled());
     AcousticPass acoustic = acoustic_pass(batch);
-    if (p > 0) passes.emplace_back(p, predicted_segment(batch, acoustic.mel));
+    if (p.any) passes.emplace_back(p.value, predicted_segment(batch, acoustic.mel));
     objective.terms = std::move(acoustic.losses);
   }
   std::vector<FeatureMaps> real;

@@ -25,6 +25,15 @@ struct Objective {
   Tensor discriminator;  // undefined without one
 };
 
+// The weight p of the predicted Mel. The losses take it from a tensor, so that a CUDA graph outlasts its
+// changes.
+struct PredictedShare {
+  explicit PredictedShare(double p) : any(p > 0), all(p == 1), value(torch::full({}, p)) {}
+
+  bool any, all;
+  Tensor value;
+};
+
 class JointLoss {
  public:
   JointLoss(Networks networks, const LossWeights& weights, const Recipe& recipe, torch::Device device);
@@ -37,7 +46,7 @@ class JointLoss {
 
   // Each vocoder term is p times its value on predicted Mel plus 1 - p times its value on true Mel.
   // A pass whose share is 0 is skipped, and so is one that could only train a frozen network.
-  Objective operator()(const Batch& batch, double p, const std::string& frozen = "none") const;
+  Objective operator()(const Batch& batch, const PredictedShare& p, const std::string& frozen = "none") const;
 
  private:
   NamedTensors vocoder_pass(const VocoderInput& input, const Batch& batch,

@@ -34,7 +34,7 @@ Tensor envelope_loss(const Tensor& audio, const Tensor& target, const Tensor& f0
   const Tensor hz = torch::where(f0 > 0, f0, kUnvoicedHz).clamp_min(3 * bin_hz).unsqueeze(2);
   const Tensor periods = (torch::arange(size, f0.options()) - size / 2) * hz / recipe.rate;
   const Tensor windows = 0.5 + 0.5 * (periods.clamp(-1.5, 1.5) * (std::numbers::pi / 1.5)).cos();
-  const Tensor places = warped_frequencies(kEnvelopePoints, recipe.rate).to(f0.device()) + bin_hz / 2;
+  const Tensor places = warped_frequencies(kEnvelopePoints, recipe.rate, f0.device()) + bin_hz / 2;
   const auto log_envelope = [&](const Tensor& signal) {
     const int64_t before = size / 2 - recipe.frame_center(0);
     const Tensor power = power_spectrum(torch::constant_pad_nd(signal, {before, size - before - recipe.hop}),

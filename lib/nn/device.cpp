@@ -35,6 +35,19 @@ torch::Device prepare_to_infer(const std::string& device_name) {
   return choose_device(device_name);
 }
 
+void move_to(torch::Device device, const std::vector<Tensor*>& tensors) {
+  for (Tensor* tensor : tensors) *tensor = tensor->to(device);
+}
+
+const Tensor& Constant::beside(const Tensor& other) const {
+  if (other.is_cpu()) return values_;
+  std::call_once(*copied_, [&] {
+    const c10::InferenceMode for_training_too(false);
+    *copy_ = values_.to(other.device());
+  });
+  return *copy_;
+}
+
 Autocast::Autocast(torch::Device device, bool enabled)
     : type_(device.type()), was_enabled_(at::autocast::is_autocast_enabled(type_)) {
   at::autocast::set_autocast_dtype(type_, torch::kBFloat16);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <string>
 
 #include "nn/torch.h"
@@ -15,6 +16,24 @@ void keep_freed_memory();
 
 // Chooses the device, for a program that runs networks on several threads of its own.
 torch::Device prepare_to_infer(const std::string& device_name);
+
+// Replaces each of `tensors` by its copy on `device`.
+void move_to(torch::Device device, const std::vector<Tensor*>& tensors);
+
+// A table that is no weight. It is copied to a GPU once, when it is first needed there.
+class Constant {
+ public:
+  Constant() = default;
+  explicit Constant(Tensor values) : values_(std::move(values)) {}
+
+  // On the device of `other`.
+  const Tensor& beside(const Tensor& other) const;
+
+ private:
+  Tensor values_;
+  std::shared_ptr<std::once_flag> copied_ = std::make_shared<std::once_flag>();
+  std::shared_ptr<Tensor> copy_ = std::make_shared<Tensor>();
+};
 
 // While it lives, this thread keeps no gradients and does all of its work itself. Whole chunks on separate
 // threads stay in cache, and need none of the waiting that dividing each operation would.

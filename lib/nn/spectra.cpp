@@ -1,6 +1,5 @@
 #include "nn/spectra.h"
 
-#include "nn/device.h"
 #include "stream/filterbank.h"
 
 namespace kobushi {
@@ -56,14 +55,14 @@ HarmonicComb::HarmonicComb(const Recipe& recipe) {
   const double lobe_hz = static_cast<double>(recipe.rate) / recipe.window;
   const Tensor distance = ((hz / f0).round_().clamp_min_(1).mul_(f0).sub_(hz)).div_(lobe_hz);
   const Tensor lobes = distance.square_().clamp_max_(40).neg_().exp2_();
-  table_ = lobes.matmul(filters / filters.sum(0)) * (f0 / (2.13 * lobe_hz)).clamp_min(1);
+  table_ = Constant(lobes.matmul(filters / filters.sum(0)) * (f0 / (2.13 * lobe_hz)).clamp_min(1));
 }
 
 Tensor HarmonicComb::operator()(const Tensor& f0) const {
   const Tensor row =
       (pitch_of(f0).clamp(kLowestCombPitch, kHighestCombPitch) - kLowestCombPitch) * kCombRowsPerSemitone;
   const Tensor below = row.to(torch::kLong);
-  const Tensor table = table_.to(f0.device());
+  const Tensor& table = table_.beside(f0);
   const Tensor comb =
       torch::embedding(table, below).lerp_(torch::embedding(table, below + 1), row.frac().unsqueeze(2));
   return comb.masked_fill_((f0 <= 0).unsqueeze(2), 1);
@@ -79,9 +78,9 @@ Tensor interpolated(const Tensor& values, const Tensor& from, const Tensor& to) 
   return values.gather(-1, upper - 1).lerp(values.gather(-1, upper), share);
 }
 
-Tensor warped_frequencies(int64_t count, double rate) {
+Tensor warped_frequencies(int64_t count, double rate, torch::Device device) {
   constexpr double kCornerHz = 1500;
-  return kCornerHz * torch::linspace(0, std::log1p(rate / 2 / kCornerHz), count).expm1();
+  return kCornerHz * torch::linspace(0, std::log1p(rate / 2 / kCornerHz), count, device).expm1();
 }
 
 Tensor band_mean(const Tensor& above, double step, const Tensor& hz, const Tensor& width) {

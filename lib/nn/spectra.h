@@ -1,7 +1,7 @@
 // Differentiable spectra. All work in float32, under autocast too.
 #pragma once
 
-#include "nn/torch.h"
+#include "nn/device.h"
 #include "stream/recipe.h"
 
 namespace kobushi {
@@ -32,7 +32,7 @@ class HarmonicComb {
   Tensor operator()(const Tensor& f0) const;
 
  private:
-  Tensor table_;  // [pitches, bands]
+  Constant table_;  // [pitches, bands]
 };
 
 // Where each Mel band peaks, in Hz.
@@ -43,7 +43,7 @@ Tensor band_peaks(const Recipe& recipe);
 Tensor interpolated(const Tensor& values, const Tensor& from, const Tensor& to);
 
 // Frequencies from 0 to half the rate, closer together at the low end as hearing is.
-Tensor warped_frequencies(int64_t count, double rate);
+Tensor warped_frequencies(int64_t count, double rate, torch::Device device = torch::kCPU);
 
 // The mean of a spectrum over a band `width` Hz wide around each of `hz`. A band as wide as F0 holds just one
 // harmonic wherever it lies, so this gives an envelope without their ripple (Morise 2015).

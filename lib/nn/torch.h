@@ -1,6 +1,8 @@
 // The parts of LibTorch that we use. This header is precompiled, and the mains never see it.
 #pragma once
 
+#include <span>
+
 #include <torch/nn/functional.h>
 #include <torch/nn/modules.h>
 #include <torch/types.h>
@@ -21,6 +23,11 @@ Tensor tensor_of(const Values& values, torch::IntArrayRef shape) {
 inline std::vector<float> floats_of(const Tensor& tensor) {
   const Tensor flat = tensor.to(torch::kCPU, torch::kFloat).contiguous();
   return {flat.const_data_ptr<float>(), flat.const_data_ptr<float>() + flat.numel()};
+}
+
+// The memory of a contiguous float32 tensor on the CPU.
+inline std::span<float> values_of(const Tensor& tensor) {
+  return {tensor.data_ptr<float>(), static_cast<size_t>(tensor.numel())};
 }
 
 // Makes a module from `arguments`, and registers it with `parent`.

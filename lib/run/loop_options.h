@@ -23,6 +23,7 @@ struct LoopOptions {
   // These may change between the sittings of one run.
   int checkpoint_steps = 0;
   std::string device = "auto";
+  bool eager = false;
   int threads = 0;
 };
 
@@ -47,6 +48,7 @@ inline cli::Options loop_options(LoopOptions& loop) {
           .range(0, 1e7),
       cli::seed_option(loop.seed),
       cli::device_option(loop.device),
+      cli::flag("eager", loop.eager, "on a GPU, launch each kernel, and record no CUDA graphs"),
       cli::threads_option(loop.threads),
   };
 }

@@ -60,7 +60,7 @@ class Run {
   }
 
   int train() {
-    const int64_t total = int64_t{options_.epochs} * options_.epoch_steps;
+    const int64_t total = total_steps();
     std::optional<Progress> progress;
     if (team_.leads()) progress.emplace("training", total, at_.step);
     if (team_.leads() && at_.step == 0) save_checkpoint();
@@ -86,6 +86,8 @@ class Run {
   }
 
  private:
+  int64_t total_steps() const { return int64_t{options_.epochs} * options_.epoch_steps; }
+
   NamedTensors all_tensors() const {
     NamedTensors tensors = task_.model();
     tensors.merge(task_.training_state());
@@ -133,7 +135,7 @@ class Run {
     for (const auto& [name, tensor] : all_tensors()) {
       if (std::isfinite(tensor.sum().item<double>())) continue;
       throw Error("step {}: {} is not finite on {}; the last good checkpoint is kept in {}", at_.step, name,
-                  join(last_utterances_, ", "), options_.out);
+                  join(utterances_at_fault(last_), ", "), options_.out);
     }
     Json described = description();
     described.update({{"position", at_}, {"logs", log_->sizes()}});
@@ -144,26 +146,33 @@ class Run {
     return options_.patience > 0 && at_.step / options_.epoch_steps - 1 - at_.best_epoch >= options_.patience;
   }
 
+  std::function<StepResult()> prepare_step() {
+    Random random(options_.seed, at_.step);
+    const int64_t seed = random.below(1LL << 60) + team_.rank();
+    return [seed, step = task_.prepare(at_.step, random)] {
+      torch::manual_seed(seed);
+      return step();
+    };
+  }
+
   // Returns the signal that any member of the team has had, or 0.
   int take_step() {
-    Random random(options_.seed, at_.step);
-    torch::manual_seed(random.below(1LL << 60) + team_.rank());
-    const StepResult result = task_.step(at_.step++, random);
+    last_ = (next_step_ ? next_step_ : prepare_step())();
+    if (++at_.step < total_steps()) next_step_ = prepare_step();
 
-    last_utterances_ = utterances_at_fault(result);
     std::vector<Tensor> means;
-    for (const auto& [name, loss] : result.losses) means.push_back(loss.detach().to(torch::kFloat).mean());
+    for (const auto& [name, loss] : last_.losses) means.push_back(loss.to(torch::kFloat).mean());
     const std::vector<float> mine = floats_of(torch::stack(means));
     std::vector<double> values(mine.begin(), mine.end());
     values.insert(values.end(), {stop_signal == SIGINT ? 1.0 : 0.0, stop_signal == SIGTERM ? 1.0 : 0.0});
     values = team_.sum(values);
 
     std::map<std::string, double> figures;
-    for (const auto& [name, loss] : result.losses) {
+    for (const auto& [name, loss] : last_.losses) {
       const double value = values[figures.size()] / team_.size();
       if (!std::isfinite(value)) {
         throw Error("step {}: the {} loss is not finite on {}; the last good checkpoint is kept in {}",
-                    at_.step, name, join(last_utterances_, ", "), options_.out);
+                    at_.step, name, join(utterances_at_fault(last_), ", "), options_.out);
       }
       figures[name] = value;
     }
@@ -200,7 +209,8 @@ class Run {
   const Team& team_;
   const LoopOptions& options_;
   Position at_;
-  std::vector<std::string> last_utterances_;
+  std::function<StepResult()> next_step_;
+  StepResult last_;
   double members_in_step_ = 1;
   // Only the leader has these.
   std::optional<Output> report_;

@@ -1,6 +1,7 @@
 // The training loop that all trainers share.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -34,8 +35,9 @@ class Task {
   Task& operator=(const Task&) = delete;
   virtual ~Task() = default;
 
-  // `random` is the same for every member of the team.
-  virtual StepResult step(int64_t step, Random& random) = 0;
+  // Gathers a step's examples, and returns what takes the step. It is called while a GPU is still busy with
+  // the step before, so it must not touch the networks. `random` is the same for every member of the team.
+  virtual std::function<StepResult()> prepare(int64_t step, Random& random) = 0;
   virtual Validation validate() = 0;
 
   virtual Json description() const = 0;

@@ -59,8 +59,11 @@ std::vector<Tensor> gradients_of(const Tensor& loss, const std::vector<Tensor>& 
   for (size_t i = 0; i < gradients.size(); ++i) {
     // The fused update walks memory in order, and scales gradients in place: each needs its own, laid out
     // plainly.
-    const Tensor own = torch::zeros_like(parameters[i]);
-    gradients[i] = gradients[i].defined() ? own.copy_(gradients[i]) : own;
+    Tensor& gradient = gradients[i];
+    if (!gradient.defined()) gradient = torch::zeros_like(parameters[i]);
+    const bool is_own = gradient.use_count() == 1 && gradient.storage().use_count() == 1;
+    if (!is_own || gradient.strides() != parameters[i].strides())
+      gradient = torch::empty_like(parameters[i]).copy_(gradient);
   }
   return gradients;
 }

@@ -52,8 +52,8 @@ struct Discriminator::Critic : Module {
     FeatureMaps maps;
     for (const auto& layer : layers->items) {
       x = layer->forward(x);
-      if (layer != layers->items.back()) x = hifigan_activation(x);
-      maps.push_back(x.reshape({batch, -1}));
+      if (layer != layers->items.back()) x = torch::leaky_relu(x, kHifiGanSlope);
+      maps.push_back(x.transpose(1, 2).reshape({batch, -1}));
     }
     return maps;
   }

@@ -22,23 +22,26 @@ const Json& list_in(const Json& config, const char* field) {
 }  // namespace
 
 struct HifiGan::ResidualBlock : Module {
-  ResidualBlock(const Json& config, int64_t width, bool paired)
+  ResidualBlock(const Json& config, int64_t width, bool paired, bool precise)
       : dilated(add_child<ModuleVector<NormedConv>>(*this, paired ? "convs1" : "convs")),
         plain(add_child<ModuleVector<NormedConv>>(*this, "convs2")) {
     const int64_t kernel = size_in(config, "kernel", 1, 41);
     if (kernel % 2 == 0) throw Error("a residual block's kernel must be odd");
     for (const Json& entry : list_in(config, "dilations")) {
       const int64_t dilation = size_in({{"dilation", entry}}, "dilation", 1, 64);
-      dilated->add(ConvShape{.inputs = width, .outputs = width, .kernel = kernel, .dilation = dilation});
-      if (paired) plain->add(ConvShape{.inputs = width, .outputs = width, .kernel = kernel});
+      ConvShape shape{
+          .inputs = width, .outputs = width, .kernel = kernel, .precise = precise, .slope = kHifiGanSlope};
+      if (paired) plain->add(shape);
+      shape.dilation = dilation;
+      dilated->add(shape);
       reach += kernel / 2 * (dilation + (paired ? 1 : 0));
     }
   }
 
   Tensor forward(Tensor x) const {
     for (size_t i = 0; i < dilated->items.size(); ++i) {
-      const Tensor y = dilated->items[i]->forward(hifigan_activation(x));
-      x = x + (plain->items.empty() ? y : plain->items[i]->forward(hifigan_activation(y)));
+      const NormedConv& first = *dilated->items[i];
+      x = plain->items.empty() ? first.forward(x, x) : plain->items[i]->forward(first.forward(x), x);
     }
     return x;
   }
@@ -47,13 +50,15 @@ struct HifiGan::ResidualBlock : Module {
   int64_t reach = 0;  // samples to each side
 };
 
+// The upsamplers and the first two stages settle the phase of the voice, which a rounding error shifts. With
+// them in bfloat16 too, a trained network's output is only 17 dB above its error.
 HifiGan::HifiGan(const Json& config, const Recipe& recipe)
     : mean_(register_buffer("mean", torch::zeros({recipe.bands}))),
       scale_(register_buffer("scale", torch::ones({recipe.bands}))) {
   int64_t width = size_in(config, "width", 1 << list_in(config, "stages").size(), 2048);
   const bool paired = size_in(config, "convs_per_dilation", 1, 2) == 2;
-  first_ = add_child<NormedConv>(*this, "conv_pre",
-                                 ConvShape{.inputs = recipe.bands, .outputs = width, .kernel = 7});
+  first_ = add_child<NormedConv>(
+      *this, "conv_pre", ConvShape{.inputs = recipe.bands, .outputs = width, .kernel = 7, .precise = true});
   upsamplers_ = add_child<ModuleVector<NormedConv>>(*this, "ups");
   blocks_ = add_child<ModuleVector<ResidualBlock>>(*this, "resblocks");
   double samples_per_frame = 1;
@@ -66,11 +71,13 @@ HifiGan::HifiGan(const Json& config, const Recipe& recipe)
                                .kernel = kernel,
                                .stride = rate,
                                .transposed = true,
-                               .pads_less = stage.value("pads_less", false)});
+                               .pads_less = stage.value("pads_less", false),
+                               .precise = true,
+                               .slope = kHifiGanSlope});
     width /= 2;
     int64_t reach = 0;
     for (const Json& block : list_in(config, "blocks")) {
-      blocks_->add(block, width, paired);
+      blocks_->add(block, width, paired, upsamplers_->items.size() <= 2);
       reach = std::max(reach, blocks_->items.back()->reach);
     }
     samples_per_frame *= static_cast<double>(rate);
@@ -78,7 +85,10 @@ HifiGan::HifiGan(const Json& config, const Recipe& recipe)
   }
   if (samples_per_frame != recipe.hop)
     throw Error("the vocoder upsamples by {}, but the hop is {}", samples_per_frame, recipe.hop);
-  last_ = add_child<NormedConv>(*this, "conv_post", ConvShape{.inputs = width, .outputs = 1, .kernel = 7});
+  // The authors' last activation has the default slope of 0.01, and their weights depend on it.
+  last_ = add_child<NormedConv>(
+      *this, "conv_post",
+      ConvShape{.inputs = width, .outputs = 1, .kernel = 7, .precise = true, .slope = 0.01});
   context_frames_ = std::llround(std::ceil(reach_frames));
   if (config.contains("source")) add_source(config, recipe);
 }
@@ -138,14 +148,13 @@ Tensor HifiGan::forward(const VocoderInput& input) {
   const size_t per_stage = blocks_->items.size() / upsamplers_->items.size();
   auto block = blocks_->items.begin();
   for (size_t stage = 0; stage < upsamplers_->items.size(); ++stage) {
-    x = upsamplers_->items[stage]->forward(hifigan_activation(x));
+    x = upsamplers_->items[stage]->forward(x);
     if (injections_.contains(stage)) x = x + injections_.at(stage)->forward(sines);
-    Tensor sum = (*block++)->forward(x);
-    for (size_t i = 1; i < per_stage; ++i) sum = sum + (*block++)->forward(x);
-    x = sum / static_cast<double>(per_stage);
+    const Tensor sum = (*block++)->forward(x);
+    for (size_t i = 1; i < per_stage; ++i) sum.add_((*block++)->forward(x));
+    x = sum.mul_(1 / static_cast<double>(per_stage));
   }
-  // The authors' last activation has the default slope of 0.01, and their weights depend on it.
-  return last_->forward(torch::leaky_relu(x)).to(torch::kFloat).tanh().squeeze(1);
+  return last_->forward(x).to(torch::kFloat).tanh().squeeze(1);
 }
 
 }  // namespace kobushi

@@ -42,6 +42,6 @@ class HifiGan : public Vocoder {
   double noise_ = 0;
 };
 
-inline Tensor hifigan_activation(const Tensor& x) { return torch::leaky_relu(x, 0.1); }
+constexpr float kHifiGanSlope = 0.1;  // of its leaky ReLUs
 
 }  // namespace kobushi

@@ -56,23 +56,24 @@ SourceFilter::SourceFilter(const Json& config, const Recipe& recipe, double drop
 
   const int64_t hop = recipe.hop;
   const int64_t fft = kHopsPerFft * hop;
-  hz_ = warped_frequencies(points, recipe.rate);
-  const Tensor peaks = band_peaks(recipe);
+  const Tensor hz = warped_frequencies(points, recipe.rate);
   const Tensor grid = torch::arange(kGridHz / 2, recipe.fmax + 1000, kGridHz);
-  mel_to_sums_ = interpolation(peaks, grid).flip(1).cumsum(1).flip(1);
-  to_bins_ = interpolation(hz_, torch::linspace(0, recipe.rate / 2.0, fft / 2 + 1));
-  to_phase_ = minimum_phase(to_bins_);
-  window_ = torch::constant_pad_nd(torch::hann_window(2 * hop), {hop / 2, 2 * hop - hop / 2});
+  const Tensor to_bins = interpolation(hz, torch::linspace(0, recipe.rate / 2.0, fft / 2 + 1));
+  hz_ = Constant(hz);
+  mel_to_sums_ = Constant(interpolation(band_peaks(recipe), grid).flip(1).cumsum(1).flip(1));
+  to_bins_ = Constant(to_bins);
+  to_phase_ = Constant(minimum_phase(to_bins));
+  window_ = Constant(torch::constant_pad_nd(torch::hann_window(2 * hop), {hop / 2, 2 * hop - hop / 2}));
   const Tensor noise = white_noise(kNoiseFrames * hop);
-  noise_spectra_ =
-      frame_spectra(torch::cat({noise.slice(1, -hop), noise}, 1)).squeeze(0).slice(0, 1, -1).contiguous();
+  noise_spectra_ = Constant(
+      frame_spectra(torch::cat({noise.slice(1, -hop), noise}, 1)).squeeze(0).slice(0, 1, -1).contiguous());
 }
 
 SourceFilter::Filters SourceFilter::filters(const VocoderInput& input) {
   const torch::Device device = input.mel.device();
   const Tensor voiced = (input.f0 > 0).to(torch::kFloat).unsqueeze(2);
   const Tensor f0 = input.mel_f0.unsqueeze(2);
-  const Tensor hz = hz_.to(device);
+  const Tensor& hz = hz_.beside(f0);
   const Tensor mel =
       (input.mel.to(torch::kFloat) / (recipe_.log_scale() * recipe_.power)).clamp(-20, kLargestLogGain);
   Tensor envelope;  // [batch, frames, points + 1]; the last is at F0
@@ -80,7 +81,7 @@ SourceFilter::Filters SourceFilter::filters(const VocoderInput& input) {
     const Autocast full_precision(device, false);
     const Tensor places =
         torch::cat({hz.expand({f0.size(0), f0.size(1), -1}), f0}, 2).clamp_max(recipe_.fmax);
-    const Tensor sums = mel.exp().matmul(mel_to_sums_.to(device));
+    const Tensor sums = mel.exp().matmul(mel_to_sums_.beside(mel));
     envelope =
         (band_mean(sums, kGridHz, places, torch::where(f0 > 0, f0, kUnvoicedBandHz)).relu() + 1e-6).log();
   }
@@ -109,7 +110,7 @@ SourceFilter::Filters SourceFilter::filters(const VocoderInput& input) {
 SourceFilter::Filters SourceFilter::recoloured(const Filters& gains, const VocoderInput& input,
                                                double noise_per_harmonic) const {
   const auto column = [&](int index) { return input.timbre.narrow(2, index, 1).clamp(-4, 4); };
-  const Tensor hz = hz_.to(input.mel.device());
+  const Tensor& hz = hz_.beside(input.mel);
   const auto moved = [&](const Tensor& gain) {
     return interpolated(gain, hz, hz / column(kFormants).exp2());
   };
@@ -135,7 +136,7 @@ Tensor SourceFilter::frame_spectra(const Tensor& signal) const {
   const int64_t hop = recipe_.hop;
   const Tensor padded = torch::constant_pad_nd(signal, {hop + hop / 2, 3 * hop - hop / 2});
   return torch::view_as_real(
-      torch::fft_rfft(padded.unfold(1, kHopsPerFft * hop, hop) * window_.to(signal.device())));
+      torch::fft_rfft(padded.unfold(1, kHopsPerFft * hop, hop) * window_.beside(signal)));
 }
 
 // The inverse of `frame_spectra`, moved to where the recipe puts the first frame's centre.
@@ -155,16 +156,16 @@ Tensor SourceFilter::forward(const VocoderInput& input) {
   // The last hop lies between the last frame and the next, which takes the same filters.
   const auto extended = [](const Tensor& gain) { return torch::cat({gain, gain.slice(1, -1)}, 1); };
   const Tensor harmonic = extended(gains.harmonic);
-  const Tensor magnitude = harmonic.matmul(to_bins_.to(device)).exp();
-  const Tensor phase = harmonic.matmul(to_phase_.to(device));
+  const Tensor magnitude = harmonic.matmul(to_bins_.beside(harmonic)).exp();
+  const Tensor phase = harmonic.matmul(to_phase_.beside(harmonic));
   const Tensor pulses = torch::view_as_complex(
       frame_spectra(pulse_train(input.f0, input.phase, recipe_,
                                 input.timbre.defined() ? input.timbre.select(2, kRoughness) : Tensor())));
   const Tensor voice = pulses * torch::complex(magnitude * phase.cos(), magnitude * phase.sin());
 
   const Tensor frames = input.first_frame.unsqueeze(1) + torch::arange(harmonic.size(1), device);
-  const Tensor noise = torch::embedding(noise_spectra_.to(device).flatten(1), frames % kNoiseFrames);
-  const Tensor noise_gain = extended(gains.noise).matmul(to_bins_.to(device)).exp();
+  const Tensor noise = torch::embedding(noise_spectra_.beside(harmonic).flatten(1), frames % kNoiseFrames);
+  const Tensor noise_gain = extended(gains.noise).matmul(to_bins_.beside(harmonic)).exp();
   const Tensor breath = torch::view_as_complex(noise.unflatten(2, {-1, 2})) * noise_gain;
   return overlap_add(voice + breath);
 }

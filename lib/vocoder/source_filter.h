@@ -44,12 +44,12 @@ class SourceFilter : public Vocoder {
   std::shared_ptr<Stack> stack_;
   std::shared_ptr<torch::nn::LinearImpl> output_;
 
-  Tensor hz_;             // [points]
-  Tensor mel_to_sums_;    // [bands, grid]: Mel magnitudes to the sums that `band_mean` takes
-  Tensor to_bins_;        // [points, bins]: interpolates a log gain
-  Tensor to_phase_;       // [points, bins]: gives the minimum phase that goes with it
-  Tensor window_;         // [fft]
-  Tensor noise_spectra_;  // [frames of a cycle, bins, 2]
+  Constant hz_;             // [points]
+  Constant mel_to_sums_;    // [bands, grid]: Mel magnitudes to the sums that `band_mean` takes
+  Constant to_bins_;        // [points, bins]: interpolates a log gain
+  Constant to_phase_;       // [points, bins]: gives the minimum phase that goes with it
+  Constant window_;         // [fft]
+  Constant noise_spectra_;  // [frames of a cycle, bins, 2]
 };
 
 }  // namespace kobushi

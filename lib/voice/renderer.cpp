@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
-#include "nn/conv.h"
 #include "nn/device.h"
+#include "nn/folding.h"
 #include "stream/timbre.h"
 #include "voice/voice_file.h"
 
@@ -100,9 +100,7 @@ Renderer::Renderer(const RendererOptions& options) : options_(options) {
   recipe_ = recipe_of(file);
   vocoder_ = load_vocoder(file);
   vocoder_->to(device);
-  for (const auto& module : vocoder_->modules()) {
-    if (auto* conv = dynamic_cast<NormedConv*>(module.get())) conv->fold();
-  }
+  fold(*vocoder_, options.precision, options.threads);
   if (options_.chunk_frames == 0) options_.chunk_frames = device.is_cpu() ? kCpuChunkFrames : kGpuChunkFrames;
 }
 

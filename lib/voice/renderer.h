@@ -15,6 +15,7 @@ class Vocoder;
 struct RendererOptions {
   std::string model = "voice";
   std::string device = "auto";
+  std::string precision = "fp32";
   int chunk_frames = 0;  // 0 for what suits the device
   int threads = 0;
 };

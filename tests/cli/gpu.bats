@@ -15,6 +15,24 @@ setup() {
   svs-eval cpu.wav gpu.wav --align step --json | holds '.mcd_db < 0.3 and .log_f0_rmse < 0.005'
 }
 
+@test "a GPU vocodes with HiFi-GAN as the CPU does, in every precision" {
+  joint-train --corpus "$corpus" "${small[@]}" --acoustic conv-tiny --vocoder hifigan-v3 --discriminator none --epochs 1 --epoch-steps 20 --out run
+  vocode --model run/last.safetensors --float --device cpu gpu.kbs -o cpu.wav
+  for precision in fp32 fp16 bf16; do
+    vocode --model run/last.safetensors --float --device cuda --precision $precision gpu.kbs -o gpu.wav
+    largest_difference cpu.wav gpu.wav | holds '. < 0.02'
+  done
+}
+
+@test "CUDA graphs leave the loss curve as it is, while p and the learning rate change" {
+  job=(joint-train --corpus "$corpus" "${small[@]}" --device cuda --precision fp32 --acoustic bilstm-tiny --vocoder hifigan-tiny
+    --discriminator tiny --dropout 0 --epochs 12 --epoch-steps 10 --start 2 --end 10 --shape linear)
+  "${job[@]}" --out graphs
+  "${job[@]}" --out eager --eager
+  for run in graphs eager; do jq --slurp 'map(.total // empty)' $run/log.jsonl; done |
+    jq --slurp transpose | holds 'length == 13 and all(.[0] / .[1] - 1 | fabs < 0.03)'
+}
+
 @test "a GPU trains as the CPU does, in both precisions, and resumes" {
   for networks in "bilstm-tiny hifigan-tiny" "transformer-tiny source-filter-tiny"; do
     job=(--corpus "$corpus" "${small[@]}" --acoustic "${networks% *}" --vocoder "${networks#* }" --discriminator tiny --dropout 0

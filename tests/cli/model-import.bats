@@ -74,6 +74,15 @@ sings_as_pytorch() {
   paste <(values_of first.tsv) <(values_of second.tsv) | awk '{ sum += $1 > $2 ? $1 - $2 : $2 - $1 } END { print sum / NR }' | holds '. < 0.5'
 }
 
+@test "in bfloat16 the real LJ V2 vocoder stays 35 dB above its error" {
+  need_data hifigan-lj-v2
+  model-import "$data/hifigan-lj-v2/generator_v2" -o lj.safetensors
+  wav2mel --for lj.safetensors "$data/misc-singing/vocadito_1.flac" -o take.kbs
+  for precision in fp32 bf16; do vocode --model lj.safetensors --float --precision $precision take.kbs -o $precision.wav; done
+  paste <(od -An -v -j58 -f -w4 fp32.wav) <(od -An -v -j58 -f -w4 bf16.wav) |
+    awk '{ signal += $1 ^ 2; error += ($1 - $2) ^ 2 } END { print error / signal }' | holds '. < pow(10; -3.5)'
+}
+
 @test "a checkpoint past the limit is refused before it is mapped" {
   truncate --size 5G huge.pt
   ulimit -v 2097152

@@ -20,7 +20,7 @@ class Joint : public testing::TestWithParam<const char*> {
 
   Corpus corpus{test_data("version1/corpus")};
   Networks networks = make_networks(options(), corpus);
-  Batches batches{corpus, networks.acoustic->repertoire(), 32, 16, torch::kCPU};
+  Batches batches{corpus, networks.acoustic->repertoire(), 32, 16};
   JointLoss loss{networks, {.spectral = 0}, corpus.recipe(), torch::kCPU};
 };
 
@@ -28,9 +28,9 @@ TEST_P(Joint, TheMixedLossIsTheWeightedSumOfBothPasses) {
   fill_with_patterns(*networks.vocoder);  // new networks barely react to their input
   fill_with_patterns(*networks.discriminator);
   networks.discriminator->power_iterate();
-  const Objective on_true = loss(batch(), 0);
-  const Objective on_predicted = loss(batch(), 1);
-  const Objective mixed = loss(batch(), 0.3);
+  const Objective on_true = loss(batch(), PredictedShare(0));
+  const Objective on_predicted = loss(batch(), PredictedShare(1));
+  const Objective mixed = loss(batch(), PredictedShare(0.3));
   for (const char* name : {"adversarial", "feature_matching", "vocoder_mel", "discriminator"}) {
     EXPECT_FALSE(on_true.terms.at(name).equal(on_predicted.terms.at(name))) << name;
     EXPECT_LT(largest_difference(mixed.terms.at(name),
@@ -49,8 +49,8 @@ TEST_P(Joint, TheMixedLossIsTheWeightedSumOfBothPasses) {
 TEST_P(Joint, TheVocodersLossMovesTheAcousticModelExactlyWhenPIsAboveZero) {
   for (const double p : {0.0, 0.01, 1.0}) {
     for (const char* name : {"adversarial", "feature_matching", "vocoder_mel"}) {
-      const std::vector<Tensor> gradients =
-          gradients_of(loss(batch(), p).terms.at(name).mean(), networks.acoustic->parameters());
+      const std::vector<Tensor> gradients = gradients_of(
+          loss(batch(), PredictedShare(p)).terms.at(name).mean(), networks.acoustic->parameters());
       EXPECT_EQ(
           std::ranges::any_of(gradients, [](const Tensor& gradient) { return gradient.any().item<bool>(); }),
           p > 0)
@@ -62,8 +62,30 @@ TEST_P(Joint, TheVocodersLossMovesTheAcousticModelExactlyWhenPIsAboveZero) {
 TEST_P(Joint, AtPOneTheRecordingsMelNeverReachesTheVocoder) {
   const Batch poisoned = batch();
   poisoned.segment.mel.fill_(NAN);
-  EXPECT_TRUE(loss(poisoned, 1).generator.isfinite().all().item<bool>());
-  EXPECT_FALSE(loss(poisoned, 0.99).generator.isfinite().any().item<bool>());
+  EXPECT_TRUE(loss(poisoned, PredictedShare(1)).generator.isfinite().all().item<bool>());
+  EXPECT_FALSE(loss(poisoned, PredictedShare(0.99)).generator.isfinite().any().item<bool>());
+}
+
+TEST_P(Joint, PaddingToTheShapesOfAGraphChangesNoLoss) {
+  Batch padded = batch();
+  padded.round_up(50, 32);
+  EXPECT_EQ(padded.mel.size(1), 50);
+  EXPECT_EQ(padded.input.sung.size(1), 32);
+  const NamedTensors terms = loss(padded, PredictedShare(0.5)).terms;
+  for (const auto& [name, term] : loss(batch(), PredictedShare(0.5)).terms)
+    EXPECT_LT(largest_difference(terms.at(name), term), 1e-4) << name;
+}
+
+// A CUDA graph keeps the tensors that it was recorded with, and only their values change.
+TEST_P(Joint, ABatchsTensorsAndPHoldAllThatChangesFromStepToStep) {
+  Random random(3);
+  Batch kept = batch();
+  Batch next = batches.collate(std::array{batches.draw(random, 0), batches.draw(random, 0)}, 16);
+  for (Batch* each : {&kept, &next}) each->round_up(32, 32);
+  for (size_t i = 0; i < kept.tensors().size(); ++i) kept.tensors()[i]->copy_(*next.tensors()[i]);
+  const PredictedShare p(0.9);
+  p.value.fill_(0.2);
+  EXPECT_TRUE(loss(kept, p).generator.equal(loss(next, PredictedShare(0.2)).generator));
 }
 
 TEST_P(Joint, AcousticLossesMatchLibTorchsOwn) {
