@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/parallel.h"
 #include "base/report.h"
 #include "base/text.h"
 #include "cli/batch.h"
@@ -11,9 +12,12 @@
 namespace kobushi {
 namespace {
 
+constexpr double kShortSeconds = 30;  // such scores are sung side by side, and longer ones phrase by phrase
+
 struct Settings {
   SingerOptions voice;
   SongOptions song;
+  int threads = 0;
   bool keep_going = false;
 };
 
@@ -53,7 +57,7 @@ cli::Tool describe_tool(Settings& settings) {
               cli::option("transpose", settings.song.transpose, "N", "semitones up, or down if negative")
                   .range(-48, 48),
               cli::device_option(settings.voice.device), cli::keep_going_option(settings.keep_going),
-              cli::threads_option(settings.voice.threads)} +
+              cli::threads_option(settings.threads)} +
           lyric_options(settings.song.lyrics),
   };
 }
@@ -67,6 +71,13 @@ void warn_of(const std::set<std::string>& changes, std::set<std::string>& warned
   if (!news.empty()) report("the voice lacks some phonemes, and sings " + join(news, ", "));
 }
 
+Utterance sing_whole(const Singer& singer, const Header& header, SongPlan plan) {
+  singer.time(plan.phones);
+  Utterance sung{.header = header, .body = Chunk(header), .duration = to_ticks(plan.phones.back().end)};
+  singer.sing(plan.phones, plan.curves, 1, [&](const Chunk& chunk) { sung.body.append(chunk); });
+  return sung;
+}
+
 void run(const Settings& settings, const cli::Arguments& arguments) {
   const std::vector<std::string> paths = arguments.inputs();
   const bool timed = !settings.song.timing.empty();
@@ -76,15 +87,23 @@ void run(const Settings& settings, const cli::Arguments& arguments) {
   const Singer singer(settings.voice);
   std::set<std::string> warned;
   cli::Batch batch(settings.keep_going);
+  OrderedPool<Utterance> short_ones(settings.threads, [&](const Utterance& sung) { writer.write(sung); });
   for (const std::string& path : paths) {
     SongPlan plan;
     if (!batch.attempt([&] { plan = plan_song(path, settings.song, pronouncer); })) continue;
     warn_of(fit_to_inventory(plan.phones, singer.phonemes(), timed), warned);
+    const Header header = singer.header(key_of(path));
+    if (paths.size() > 1 && plan.phones.back().end < kShortSeconds) {
+      short_ones.submit([&singer, header, plan] { return sing_whole(singer, header, plan); });
+      continue;
+    }
+    short_ones.finish();
     if (!timed) singer.time(plan.phones);
-    writer.begin(singer.header(key_of(path)));
-    singer.sing(plan.phones, plan.curves, [&](const Chunk& chunk) { writer.write(chunk); });
+    writer.begin(header);
+    singer.sing(plan.phones, plan.curves, settings.threads, [&](const Chunk& chunk) { writer.write(chunk); });
     writer.end(to_ticks(plan.phones.back().end));
   }
+  short_ones.finish();
   writer.finish();
   batch.finish();
 }

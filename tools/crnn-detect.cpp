@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "cli/batch.h"
 #include "cli/tool.h"
 #include "detector/detector.h"
@@ -57,14 +58,14 @@ cli::Tool describe_tool(Settings& settings) {
   };
 }
 
-void write_scores(const Detector& detector, StreamReader& reader, const std::string& path,
+void write_scores(const Detector& detector, StreamReader& reader, const std::string& path, int threads,
                   cli::Batch& batch) {
   StreamWriter writer(path);
   while (const std::optional<Header> header = reader.next_header()) {
     if (!batch.attempt([&] { detector.check(reader, *header); })) continue;
     const Header made{.key = header->key, .tracks = {detector.score_track()}, .label_tracks = {kEventTrack}};
     writer.begin(made);
-    const Recording recording = detector.detect(reader, *header, [&](std::span<const float> scores) {
+    const Recording recording = detector.detect(reader, *header, threads, [&](std::span<const float> scores) {
       Chunk chunk(made);
       chunk.frames = std::ssize(scores) / made.tracks[0].width;
       chunk.tracks[0].assign(scores.begin(), scores.end());
@@ -79,6 +80,7 @@ void write_scores(const Detector& detector, StreamReader& reader, const std::str
 }
 
 void run(const Settings& settings, const cli::Arguments& arguments) {
+  const int threads = settings.detector.threads;
   const bool measures = settings.detector.measure;
   const bool for_people = measures || (arguments.output == "-" && settings.out_dir.empty() &&
                                        !settings.scores && isatty(STDOUT_FILENO) != 0);
@@ -91,16 +93,25 @@ void run(const Settings& settings, const cli::Arguments& arguments) {
   StreamReader reader = detector.open(arguments.inputs()[0]);
   cli::Batch batch(settings.keep_going);
   if (settings.scores) {
-    write_scores(detector, reader, arguments.output, batch);
+    write_scores(detector, reader, arguments.output, threads, batch);
     return batch.finish();
   }
   const std::vector<std::string> measured = {"rate", "extent", "depth", "length"};
   EventWriter writer(format, arguments.output, settings.out_dir,
                      measures ? measured : std::vector<std::string>());
-  while (const std::optional<Header> header = reader.next_header()) {
-    if (batch.attempt([&] { detector.check(reader, *header); }))
-      writer.write(detector.detect(reader, *header));
-  }
+  OrderedPool<Recording> short_ones(threads, [&](const Recording& recording) { writer.write(recording); });
+  short_ones.finish_after([&] {
+    while (const std::optional<Header> header = reader.next_header()) {
+      if (!batch.attempt([&] { detector.check(reader, *header); })) continue;
+      if (const std::optional<StreamReader> own = reader.split_off_short()) {
+        short_ones.submit(
+            [&detector, header, from = *own]() mutable { return detector.detect(from, *header, 1); });
+      } else {
+        short_ones.finish();
+        writer.write(detector.detect(reader, *header, threads));
+      }
+    }
+  });
   writer.finish();
   batch.finish();
 }

@@ -1,6 +1,7 @@
 #include "audio/wav_writer.h"
 #include "base/error.h"
 #include "base/keyed_folder.h"
+#include "base/parallel.h"
 #include "base/report.h"
 #include "cli/batch.h"
 #include "cli/tool.h"
@@ -69,17 +70,35 @@ void run(const Settings& settings, const cli::Arguments& arguments) {
   StreamReader reader(arguments.inputs()[0]);
   std::optional<Header> header = reader.next_header();
   if (!header) throw Error("{}: holds no utterance", reader.name());
+  const auto render_file = [&](StreamReader& from, const Header& utterance, const std::string& path,
+                               int threads) {
+    WavWriter own(path, renderer.rate(), format);
+    renderer.render(from, utterance, threads, std::bind_front(&WavWriter::write, &own));
+    finish(own);
+    return true;
+  };
   cli::Batch batch(settings.keep_going);
-  for (KeyedFolder folder(settings.out_dir); header; header = reader.next_header()) {
-    const bool usable = batch.attempt([&] {
-      at_place(reader.name(), [&] { renderer.check(*header); });
-      if (!settings.out_dir.empty()) wav.emplace(folder.claim(header->key, ".wav"), renderer.rate(), format);
-    });
-    if (!usable) continue;
-    renderer.render(reader, *header, [&](std::span<const float> samples) { wav->write(samples); });
-    if (!settings.out_dir.empty()) finish(*wav);
-  }
-  if (settings.out_dir.empty()) finish(*wav);
+  OrderedPool<bool> short_ones(settings.vocoder.threads, [](bool) {});
+  short_ones.finish_after([&] {
+    for (KeyedFolder folder(settings.out_dir); header; header = reader.next_header()) {
+      std::string path;
+      const bool usable = batch.attempt([&] {
+        at_place(reader.name(), [&] { renderer.check(*header); });
+        if (!wav) path = folder.claim(header->key, ".wav");
+      });
+      if (!usable) continue;
+      if (wav) {
+        renderer.render(reader, *header, settings.vocoder.threads, std::bind_front(&WavWriter::write, &*wav));
+      } else if (const std::optional<StreamReader> own = reader.split_off_short()) {
+        short_ones.submit([&, path, from = *own, utterance = *header]() mutable {
+          return render_file(from, utterance, path, 1);
+        });
+      } else {
+        render_file(reader, *header, path, settings.vocoder.threads);
+      }
+    }
+  });
+  if (wav) finish(*wav);
   batch.finish();
 }
 

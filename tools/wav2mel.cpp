@@ -3,6 +3,7 @@
 
 #include "audio/reader.h"
 #include "base/error.h"
+#include "base/parallel.h"
 #include "base/report.h"
 #include "base/text.h"
 #include "cli/batch.h"
@@ -63,12 +64,21 @@ std::vector<std::string> chosen_tracks(const Settings& settings) {
   return named.empty() ? settings.recipe.tracks() : named;
 }
 
+// Short files are analysed side by side, and a long one in pieces.
+bool is_short(const std::string& path) {
+  std::error_code no_file;
+  return path != "-" && std::filesystem::is_regular_file(path, no_file) &&
+         AudioReader(path, 0).is_shorter_than(20);
+}
+
 void run(const Settings& settings, const cli::Arguments& arguments) {
   constexpr int kSteps = 1000;
   Header header = voice_header("", settings.recipe.recipe(), chosen_tracks(settings));
   const std::vector<std::string> paths = arguments.inputs();
   StreamWriter writer(arguments.output);
   cli::Batch batch(settings.keep_going);
+  OrderedPool<Utterance> short_ones(settings.threads,
+                                    [&](const Utterance& utterance) { writer.write(utterance); });
   Progress progress("analysing", kSteps * std::ssize(paths));
   for (int64_t i = 0; i < std::ssize(paths); ++i) {
     // A stream cannot take back an utterance, so to go on after a bad file, it is read through first.
@@ -76,8 +86,18 @@ void run(const Settings& settings, const cli::Arguments& arguments) {
         paths[i] != "-" && !batch.attempt([&] { audio_seconds(paths[i], settings.channel); })) {
       continue;
     }
-    AudioReader audio(paths[i], header.tracks[0].recipe.rate, settings.channel);
     header.key = key_of(paths[i]);
+    progress.update(kSteps * i);
+    if (paths.size() > 1 && is_short(paths[i])) {
+      short_ones.submit([&, header, i] {
+        const std::vector<float> samples =
+            read_audio(paths[i], header.tracks[0].recipe.rate, settings.channel);
+        return at_place(paths[i], [&] { return analyse(header, samples); });
+      });
+      continue;
+    }
+    short_ones.finish();
+    AudioReader audio(paths[i], header.tracks[0].recipe.rate, settings.channel);
     writer.begin(header);
     Analysis analysis(header, settings.threads, [&](const Chunk& chunk) { writer.write(chunk); });
     for (std::vector<float> samples; audio.read(samples); samples.clear()) {
@@ -86,6 +106,7 @@ void run(const Settings& settings, const cli::Arguments& arguments) {
     }
     writer.end(at_place(audio.name(), [&] { return analysis.finish(); }));
   }
+  short_ones.finish();
   writer.finish();
   batch.finish();
 }

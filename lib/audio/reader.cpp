@@ -161,8 +161,8 @@ double AudioReader::share_read() const {
   return frames_declared_ > 0 ? static_cast<double>(frames_read_) / static_cast<double>(frames_declared_) : 0;
 }
 
-std::vector<float> read_audio(const std::string& path, int rate) {
-  AudioReader reader(path, rate);
+std::vector<float> read_audio(const std::string& path, int rate, int channel) {
+  AudioReader reader(path, rate, channel);
   std::vector<float> samples;
   while (reader.read(samples)) {
   }

@@ -26,6 +26,10 @@ class AudioReader {
   double seconds_read() const { return static_cast<double>(frames_read_) / file_rate_; }
   // Appends the next samples to `samples`; false once the audio has ended.
   bool read(std::vector<float>& samples);
+  // By its header.
+  bool is_shorter_than(int64_t seconds) const {
+    return frames_declared_ > 0 && frames_declared_ < seconds * file_rate_;
+  }
   // From 0 to 1, or 0 where the length is unknown.
   double share_read() const;
 
@@ -50,7 +54,7 @@ class AudioReader {
   bool ended_ = false;
 };
 
-std::vector<float> read_audio(const std::string& path, int rate);
+std::vector<float> read_audio(const std::string& path, int rate, int channel = 0);
 
 double audio_seconds(const std::string& path, int channel = 0);
 

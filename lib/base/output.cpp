@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kPartialPrefix = ".kobushi-partial-";
 
-std::array<std::atomic<const char*>, 16> partial_paths;
+std::array<std::atomic<const char*>, 1024> partial_paths;
 
 void swap_partial_path(const char* from, const char* to) {
   for (auto& slot : partial_paths) {

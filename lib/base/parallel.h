@@ -41,6 +41,17 @@ class OrderedPool {
     while (!results_.empty()) consume_oldest();
   }
 
+  // Runs `work`, which submits, and finishes. If `work` fails, what it has submitted is still consumed.
+  void finish_after(const std::function<void()>& work) {
+    try {
+      work();
+    } catch (...) {
+      finish();
+      throw;
+    }
+    finish();
+  }
+
  private:
   bool oldest_is_ready() const {
     return !results_.empty() &&
@@ -48,9 +59,10 @@ class OrderedPool {
   }
 
   void consume_oldest() {
-    std::future<Result> oldest = std::move(results_.front());
-    results_.pop_front();
-    consume_(oldest.get());
+    auto pending = std::exchange(results_, {});  // so that nothing is consumed after a failure
+    consume_(pending.front().get());
+    pending.pop_front();
+    results_ = std::move(pending);
   }
 
   void work(std::stop_token& stop) {

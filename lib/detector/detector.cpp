@@ -83,11 +83,11 @@ float Detector::check(const StreamReader& reader, const Header& header) const {
   return factor;
 }
 
-Recording Detector::detect(StreamReader& reader, const Header& header,
+Recording Detector::detect(StreamReader& reader, const Header& header, int threads,
                            const std::function<void(std::span<const float>)>& on_scores) const {
   const float factor = check(reader, header);
   EventFinder finder(decisions_, recipe_);
-  Scorer scorer(*network_, recipe_, options_.threads, [&](std::span<const float> scores) {
+  Scorer scorer(*network_, recipe_, threads, [&](std::span<const float> scores) {
     finder.push(scores);
     if (on_scores) on_scores(scores);
   });

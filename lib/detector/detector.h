@@ -35,7 +35,7 @@ class Detector {
   // Mel.
   float check(const StreamReader& reader, const Header& header) const;
   // Reads the rest of the utterance whose header was just read. `on_scores` gets [frames, classes].
-  Recording detect(StreamReader& reader, const Header& header,
+  Recording detect(StreamReader& reader, const Header& header, int threads,
                    const std::function<void(std::span<const float>)>& on_scores = {}) const;
 
  private:

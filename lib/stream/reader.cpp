@@ -10,6 +10,8 @@
 namespace kobushi {
 namespace {
 
+constexpr int64_t kShortFrames = 1024;
+constexpr int64_t kShortBytes = 1 << 20;
 constexpr std::array<std::string_view, 6> kKinds = {"KBST", "UTTR", "FRMS", "LABL", "UEND", "SEND"};
 
 }  // namespace
@@ -56,6 +58,7 @@ std::optional<Header> StreamReader::next_header() {
       if (kind == "UTTR") {
         header_ = parse_json(payload_).get<Header>();
         in_utterance_ = true;
+        ++utterances_;
         return header_;
       }
       if (kind != (in_stream_ ? "SEND" : "KBST"))
@@ -98,6 +101,28 @@ Chunk StreamReader::parse_labels() const {
 }
 
 std::optional<Chunk> StreamReader::next_chunk() {
+  if (ahead_.empty()) return read_chunk();
+  Chunk chunk = std::move(ahead_.front());
+  ahead_.pop_front();
+  return chunk;
+}
+
+std::optional<StreamReader> StreamReader::split_off_short() {
+  if (utterances_ == 1) return std::nullopt;
+  for (int64_t frames = 0, bytes = 0; frames <= kShortFrames && bytes <= kShortBytes;
+       bytes += std::ssize(payload_)) {
+    std::optional<Chunk> chunk = read_chunk();
+    if (!chunk) {
+      StreamReader own = *this;
+      ahead_.clear();
+      return own;
+    }
+    frames += ahead_.emplace_back(std::move(*chunk)).frames;
+  }
+  return std::nullopt;
+}
+
+std::optional<Chunk> StreamReader::read_chunk() {
   if (!in_utterance_) return std::nullopt;
   return at_place(std::format("{}: utterance '{}'", name(), header_.key), [&]() -> std::optional<Chunk> {
     const std::string kind = next_record();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <string>
 
@@ -23,16 +24,23 @@ class StreamReader {
   Ticks duration() const { return duration_; }
 
   std::optional<Utterance> next_utterance();
+  // Call after `next_header`. An utterance that is too short to keep several threads busy is read whole, and
+  // comes as a reader of its own that another thread may use. The input's first one never does, since it may
+  // be the only one.
+  std::optional<StreamReader> split_off_short();
 
  private:
   // Reads up to a record of a known kind, and leaves its content in `payload_`.
   std::string next_record();
+  std::optional<Chunk> read_chunk();
   Chunk parse_frames() const;
   Chunk parse_labels() const;
 
   Input input_;
   std::string payload_;
   Header header_;
+  std::deque<Chunk> ahead_;
+  int64_t utterances_ = 0;
   Ticks duration_ = 0;
   bool in_stream_ = false;
   bool in_utterance_ = false;

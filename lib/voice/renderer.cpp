@@ -106,13 +106,13 @@ Renderer::Renderer(const RendererOptions& options) : options_(options) {
 
 void Renderer::check(const Header& header) const { PendingFrames(header, *vocoder_, recipe_); }
 
-void Renderer::render(StreamReader& reader, const Header& header,
+void Renderer::render(StreamReader& reader, const Header& header, int threads,
                       const std::function<void(std::span<const float>)>& emit) const {
   PendingFrames pending(header, *vocoder_, recipe_);
   const torch::Device device = vocoder_->parameters().front().device();
   const int64_t context = vocoder_->context_frames();
   const int64_t hop = recipe_.hop;
-  OrderedPool<std::vector<float>> pool(options_.threads, emit);
+  OrderedPool<std::vector<float>> pool(threads, emit);
   int64_t start = 0;
   const auto submit = [&](int64_t stop, int64_t samples) {
     pool.submit(

@@ -29,7 +29,7 @@ class Renderer {
   // Throws if an utterance's tracks are not what the vocoder takes.
   void check(const Header& header) const;
   // Reads the rest of the utterance whose header was just read.
-  void render(StreamReader& reader, const Header& header,
+  void render(StreamReader& reader, const Header& header, int threads,
               const std::function<void(std::span<const float>)>& emit) const;
 
  private:

@@ -107,7 +107,7 @@ Chunk labels_of(const std::vector<Phone>& phones) {
 
 }  // namespace
 
-Singer::Singer(const SingerOptions& options) : threads_(options.threads) {
+Singer::Singer(const SingerOptions& options) {
   const torch::Device device = prepare_to_infer(options.device);
   const ModelFile file = open_model(options.model);
   recipe_ = recipe_of(file);
@@ -154,12 +154,12 @@ void Singer::time(std::vector<Phone>& phones) const {
   fit_to_notes(phones, natural);
 }
 
-void Singer::sing(const std::vector<Phone>& phones, const std::vector<Curve>& curves,
+void Singer::sing(const std::vector<Phone>& phones, const std::vector<Curve>& curves, int threads,
                   const std::function<void(const Chunk&)>& emit) const {
   emit(labels_of(phones));
   const int64_t total = recipe_.frame_count(std::llround(phones.back().end * recipe_.rate));
   const std::vector<Phrase> phrases = split_phrases(phones, recipe_.frame_rate(), total);
-  OrderedPool<Chunk> pool(threads_, emit);
+  OrderedPool<Chunk> pool(threads, emit);
   int64_t sung = 0;
   const auto rest_until = [&](int64_t end) {
     for (; sung < end; sung = std::min(end, sung + kSilentFramesPerChunk)) {

@@ -17,7 +17,6 @@ struct SingerOptions {
   std::string model = "voice";
   std::string singer;  // empty for the voice's first
   std::string device = "auto";
-  int threads = 0;
 };
 
 class Singer {
@@ -30,14 +29,13 @@ class Singer {
   // Gives the phones from `phones_of` their times, by the voice's own sense of how long each should be.
   void time(std::vector<Phone>& phones) const;
   // Sings timed phones phrase by phrase. All labels come before the first frame.
-  void sing(const std::vector<Phone>& phones, const std::vector<Curve>& curves,
+  void sing(const std::vector<Phone>& phones, const std::vector<Curve>& curves, int threads,
             const std::function<void(const Chunk&)>& emit) const;
 
  private:
   std::shared_ptr<AcousticModel> model_;
   Recipe recipe_;
   int64_t singer_ = 0;
-  int threads_;
 };
 
 }  // namespace kobushi

@@ -70,3 +70,24 @@ song=$BATS_FILE_TMPDIR/song.kbs
   run -1 vocode --keep-going --out-dir sung both.kbs
   [[ $output == *"cannot name a file"* && $(find . -name '*.wav') == ./sung/stdin.wav ]]
 }
+
+@test "short inputs, which run side by side, come out as they do alone and in order" {
+  score C:4:1:ra E:4:1:ri > a.musicxml
+  score G:3:80:mo > b.musicxml
+  score D:4:2:na > c.musicxml
+  score A:3:1:ya > d.musicxml
+  mkdir alone
+  for key in a b c d; do am-infer $key.musicxml | vocode -o alone/$key.wav; done
+  am-infer --threads 3 {a,b,c,d}.musicxml -o all.kbs
+  vocode --threads 3 --out-dir together all.kbs
+  diff -r alone together
+  for key in a b c d; do wav2mel --for detector alone/$key.wav; done > apart.kbs
+  wav2mel --threads 3 --for detector alone/*.wav -o joined.kbs
+  cmp <(stream-conv --to jsonl apart.kbs) <(stream-conv --to jsonl joined.kbs)
+  cmp <(crnn-detect --threads 1 --threshold 0.01 joined.kbs) <(crnn-detect --threads 3 --threshold 0.01 joined.kbs)
+  crnn-detect --threads 3 joined.kbs | stream-info --json | holds '.utterances | map(.key) == ["a", "b", "c", "d"]'
+
+  head -c -100 all.kbs > cut.kbs
+  run -1 vocode --threads 3 --out-dir kept cut.kbs
+  [[ $(ls -A kept) == $'a.wav\nb.wav\nc.wav' ]]
+}
