@@ -43,8 +43,8 @@ fuzzer: build .cache/lint/made
 manual: build
 	scripts/generate-manual build/bin .
 
-bench: build
-	bench/run
+bench: build .cache/peers/made
+	for script in inference training sizes; do .cache/peers/bin/python bench/$$script.py || exit; done
 
 quality: build .cache/peers/made
 	.cache/peers/bin/python bench/quality.py "$(KOBUSHI_DATA)/pjs"

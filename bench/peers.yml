@@ -7,6 +7,8 @@ dependencies:
   - pytorch=2.10=cpu_mkl*
   - librosa
   - pyworld
+  - onnxruntime=*=*cpu*
+  - onnx
   - setuptools<80
   - transformers
   - h5py

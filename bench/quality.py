@@ -59,6 +59,18 @@ def tuning(scores: list[Path], transposition: int, folder: Path) -> str:
     return f"{share:.1f} % of {len(errors)} notes within 50 cents; length off by at most {max(length_errors):.4f} s"
 
 
+def variance(recordings: list[str], sung: list[str]) -> str:
+    """Of the Mel-cepstra, over the frames that the recording voices, as a share of the singer's."""
+    means, totals = [], []
+    for recording, wav in zip(recordings, sung, strict=True):
+        (f0, wanted, _), (_, got, _) = judge.analyse(recording), judge.analyse(wav)
+        voiced = np.flatnonzero(f0[: len(got)] > 0)
+        ours, theirs = got[voiced].var(0), wanted[voiced].var(0)
+        means.append(np.mean(ours / theirs))
+        totals.append(ours.sum() / theirs.sum())
+    return f"variance {np.mean(means):.2f} averaged over the coefficients, {np.mean(totals):.2f} summed"
+
+
 def mel_error(recording: str) -> float:
     """The largest difference from librosa's log-Mel, within 60 dB of the peak."""
     with tempfile.NamedTemporaryFile(suffix=".npy") as array:
@@ -80,8 +92,8 @@ def main(pjs: Path, songs: list[str], folder: Path) -> None:
     ]
     print(f"log-Mel against librosa: within {max(map(mel_error, recordings)):.1e}")
     print("WORLD's resynthesis:", judge.world_score(recordings))
-    print("wav2mel | vocode:", judge.score(zip(recordings, copied, strict=True)))
-    print("am-infer --timing | vocode:", judge.score(zip(recordings, timed, strict=True)))
+    print("wav2mel | vocode:", judge.score(zip(recordings, copied, strict=True)), variance(recordings, copied))
+    print("am-infer --timing | vocode:", judge.score(zip(recordings, timed, strict=True)), variance(recordings, timed))
     for transposition in (0, 12, -12):
         print(f"am-infer --transpose {transposition} | vocode:", tuning(scores, transposition, folder))
 
