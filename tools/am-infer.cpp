@@ -17,7 +17,6 @@ constexpr double kShortSeconds = 30;  // such scores are sung side by side, and 
 struct Settings {
   SingerOptions voice;
   SongOptions song;
-  int threads = 0;
   bool keep_going = false;
 };
 
@@ -57,7 +56,7 @@ cli::Tool describe_tool(Settings& settings) {
               cli::option("transpose", settings.song.transpose, "N", "semitones up, or down if negative")
                   .range(-48, 48),
               cli::device_option(settings.voice.device), cli::keep_going_option(settings.keep_going),
-              cli::threads_option(settings.threads)} +
+              cli::threads_option(settings.voice.threads)} +
           lyric_options(settings.song.lyrics),
   };
 }
@@ -87,7 +86,8 @@ void run(const Settings& settings, const cli::Arguments& arguments) {
   const Singer singer(settings.voice);
   std::set<std::string> warned;
   cli::Batch batch(settings.keep_going);
-  OrderedPool<Utterance> short_ones(settings.threads, [&](const Utterance& sung) { writer.write(sung); });
+  OrderedPool<Utterance> short_ones(settings.voice.threads,
+                                    [&](const Utterance& sung) { writer.write(sung); });
   for (const std::string& path : paths) {
     SongPlan plan;
     if (!batch.attempt([&] { plan = plan_song(path, settings.song, pronouncer); })) continue;
@@ -100,7 +100,8 @@ void run(const Settings& settings, const cli::Arguments& arguments) {
     short_ones.finish();
     if (!timed) singer.time(plan.phones);
     writer.begin(header);
-    singer.sing(plan.phones, plan.curves, settings.threads, [&](const Chunk& chunk) { writer.write(chunk); });
+    singer.sing(plan.phones, plan.curves, settings.voice.threads,
+                [&](const Chunk& chunk) { writer.write(chunk); });
     writer.end(to_ticks(plan.phones.back().end));
   }
   short_ones.finish();

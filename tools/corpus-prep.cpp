@@ -65,6 +65,9 @@ cli::Tool describe_tool(Settings& settings) {
               singers_option(settings.singer_table),
               cli::option("save-labels", settings.prepare.save_labels, "DIR",
                           "write the phoneme labels that had to be aligned into this folder"),
+              cli::option("save-validation", settings.prepare.save_validation, "DIR",
+                          "write each validation song into this folder as a WAV, and as a table of notes for "
+                          "am-infer"),
               cli::flag("rooms", settings.prepare.rooms,
                         "give each of a detector's recordings a random room, microphone, noise and level"),
               cli::json_option(settings.json), cli::threads_option(settings.prepare.threads)} +
@@ -97,6 +100,12 @@ std::vector<Source> sources_of(const Settings& settings, const std::vector<std::
 
 void run(const Settings& settings, const cli::Arguments& arguments) {
   PrepareOptions options = settings.prepare;
+  for (const std::string& folder : arguments.operands) {
+    const auto way =
+        std::filesystem::proximate(std::filesystem::absolute(options.save_validation + "/."), folder);
+    if (!options.save_validation.empty() && *way.begin() != "..")
+      throw UsageError("--save-validation must lie outside {}, whose files it could overwrite", folder);
+  }
   options.for_detector = settings.recipe.for_detector();
   const Json result =
       prepare_corpus(sources_of(settings, arguments.operands), settings.recipe.recipe(), options);

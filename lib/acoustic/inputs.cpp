@@ -120,13 +120,14 @@ ScoreInput score_input(const std::vector<std::span<const Phone>>& rows, const st
 AcousticInput acoustic_input(std::span<const Excerpt> excerpts, const Repertoire& repertoire,
                              torch::Device device) {
   std::vector<std::span<const Phone>> phones;
-  std::vector<int64_t> singers;
+  std::vector<int64_t> singers, firsts;
   Rows durations, phone_indices, positions, melodies;
   for (const Excerpt& excerpt : excerpts) {
     const Phrase& phrase = *excerpt.phrase;
     const auto [first, end] = phones_around(excerpt);
     phones.push_back(std::span(phrase.phones).subspan(first, end - first));
     singers.push_back(excerpt.singer);
+    firsts.push_back(excerpt.first_frame);
     melodies.push_back(melody_of(excerpt));
     for (Rows* rows : {&durations, &phone_indices, &positions}) rows->emplace_back();
     for (size_t i = first; i < end; ++i) {
@@ -145,7 +146,8 @@ AcousticInput acoustic_input(std::span<const Excerpt> excerpts, const Repertoire
           .frames = {.phone = indices.squeeze(2).relu().to(torch::kLong),
                      .position = padded(positions, kFrameFeatures).to(device),
                      .melody = padded(melodies, 1).squeeze(2).to(device),
-                     .mask = (indices >= 0).to(torch::kFloat)},
+                     .mask = (indices >= 0).to(torch::kFloat),
+                     .first = tensor_of(firsts, {std::ssize(firsts)}).to(device)},
           .durations = frames.relu(),
           .sung = (frames >= 0).to(torch::kFloat)};
 }

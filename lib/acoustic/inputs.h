@@ -49,6 +49,7 @@ struct FrameInput {
   Tensor position;  // [batch, frames, kFrameFeatures]: where in that phone
   Tensor melody;    // [batch, frames]: the written pitch, with its steps rounded off
   Tensor mask;      // [batch, frames, 1]
+  Tensor first;     // [batch], integer: where the first frame lies in its song
 };
 
 struct AcousticInput {

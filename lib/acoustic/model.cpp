@@ -14,7 +14,8 @@ std::shared_ptr<Stack> make_stack(const std::string& architecture, int64_t input
                                   int64_t layers, int64_t kernel, double dropout) {
   if (architecture == "conv") return convnext_stack(width, layers, kernel, dropout);
   if (architecture == "bilstm") return bilstm_stack(inputs, width, layers, dropout);
-  if (architecture == "transformer") return transformer_stack(width, layers, kHeads, dropout);
+  if (architecture == "transformer" || architecture == "visinger")
+    return transformer_stack(width, layers, kHeads, dropout);
   throw Error("unknown acoustic architecture '{}'; update Kobushi", architecture);
 }
 
@@ -41,16 +42,27 @@ Json acoustic_preset(const std::string& name) {
       {"bilstm-tiny", {32, 1, 1, 16, 16, 16}},
       {"transformer", {384, 6, 6, 384, 128, 512}},
       {"transformer-small", {128, 2, 3, 96, 96, 64}},
-      {"transformer-tiny", {32, 1, 1, 16, 16, 16}}};
+      {"transformer-tiny", {32, 1, 1, 16, 16, 16}},
+      {"visinger", {192, 6, 4, 256, 128, 0}},
+      {"visinger-small", {96, 2, 2, 96, 96, 0}},
+      {"visinger-tiny", {16, 1, 1, 16, 16, 0}}};
+  // latent width, posterior encoder's layers, each coupling's layers
+  static const std::map<std::string, std::array<int, 3>> latents = {
+      {"visinger", {192, 16, 4}}, {"visinger-small", {48, 4, 1}}, {"visinger-tiny", {8, 1, 1}}};
   const auto [width, encoder, decoder, duration, pitch, postnet] = sizes.at(name);
-  return {{"architecture", name.substr(0, name.find('-'))},
-          {"width", width},
-          {"encoder_layers", encoder},
-          {"decoder_layers", decoder},
-          {"duration_width", duration},
-          {"pitch_width", pitch},
-          {"postnet_width", postnet},
-          {"span_frames", 1024}};
+  Json config = {{"architecture", name.substr(0, name.find('-'))},
+                 {"width", width},
+                 {"encoder_layers", encoder},
+                 {"decoder_layers", decoder},
+                 {"duration_width", duration},
+                 {"pitch_width", pitch},
+                 {"postnet_width", postnet},
+                 {"span_frames", 1024}};
+  if (latents.contains(name)) {
+    const auto [latent, posterior, coupling] = latents.at(name);
+    config.update({{"latent", latent}, {"posterior_layers", posterior}, {"coupling_layers", coupling}});
+  }
+  return config;
 }
 
 AcousticModel::AcousticModel(const Json& config, const Recipe& recipe, double dropout)
@@ -61,7 +73,7 @@ AcousticModel::AcousticModel(const Json& config, const Recipe& recipe, double dr
       mean_(register_buffer("mean", torch::zeros({recipe.bands}))),
       deviation_(register_buffer("deviation", torch::ones({recipe.bands}))) {
   const auto linear = [&](const char* name, int64_t inputs, int64_t outputs) {
-    return add_child<torch::nn::LinearImpl>(*this, name, inputs, outputs);
+    return add_child<Linear>(*this, name, inputs, outputs);
   };
   const std::string architecture = config.at("architecture");
   const int64_t width = size_in(config, "width", 2 * kHeads, 2048);
@@ -97,7 +109,8 @@ AcousticModel::AcousticModel(const Json& config, const Recipe& recipe, double dr
   decoder_input_ = linear("decoder_input", 2, width);
   decoder_ = register_module("decoder", make_stack(architecture, width, width,
                                                    size_in(config, "decoder_layers", 1, 32), 7, dropout));
-  decoder_output_ = linear("decoder_output", width, 2 * bands);
+  decoder_output_ = linear("decoder_output", width,
+                           2 * (config.contains("latent") ? size_in(config, "latent", 4, 2048) : bands));
   if (const int64_t inner = size_in(config, "postnet_width", 0, 2048); inner > 0) {
     postnet_ = register_module("postnet", conv_stack({bands, inner, inner, inner, inner, bands}, 5,
                                                      torch::tanh, std::min(0.5, 5 * dropout)));
@@ -137,12 +150,17 @@ PitchOutput AcousticModel::predict_pitch(const Tensor& expanded, const FrameInpu
   return {.pitch = frames.melody + heads[0], .voicing = 2 * heads[1]};
 }
 
-MelOutput AcousticModel::decode(const Tensor& expanded, const FrameInput& frames, const Tensor& f0) {
+std::vector<Tensor> AcousticModel::decoder_heads(const Tensor& expanded, const FrameInput& frames,
+                                                 const Tensor& f0) {
   const Tensor voiced = (f0 > 0).to(torch::kFloat);
   const Tensor pitch = voiced * (pitch_of(f0).clamp(repertoire_.lowest, repertoire_.highest) - 57) / 6;
   const Tensor hidden =
       decoder_->forward(expanded + decoder_input_->forward(torch::stack({voiced, pitch}, 2)), frames.mask);
-  const std::vector<Tensor> heads = decoder_output_->forward(hidden).to(torch::kFloat).chunk(2, 2);
+  return decoder_output_->forward(hidden).to(torch::kFloat).chunk(2, 2);
+}
+
+MelOutput AcousticModel::decode(const Tensor& expanded, const FrameInput& frames, const Tensor& f0) {
+  const std::vector<Tensor> heads = decoder_heads(expanded, frames, f0);
   const Tensor noisy = torch::sigmoid(2 * heads[1] - 1);
   const Tensor ripple =
       (noisy + (1 - noisy) * comb_(f0) + 1e-4).log() * (recipe_.log_scale() * recipe_.power);

@@ -14,7 +14,7 @@ struct PitchOutput {
 
 struct MelOutput {
   Tensor before_postnet;  // undefined without a postnet
-  Tensor mel;             // [batch, frames, bands]
+  Tensor mel;             // [batch, frames, bands], or VISinger's latent frames
 };
 
 // Encoder, duration predictor, expansion to frames, pitch predictor and Mel decoder. The architecture (conv,
@@ -32,7 +32,10 @@ class AcousticModel : public Module {
   // The longest excerpt that it should be given.
   int64_t span_frames() const { return span_frames_; }
   void set_mel_statistics(const Tensor& mean, const Tensor& deviation);
-  // [bands]
+  // Values in a frame of its output.
+  int64_t frame_width() const { return decoder_output_->options.out_features() / 2; }
+  // [bands] each
+  const Tensor& mel_mean() const { return mean_; }
   const Tensor& mel_deviation() const { return deviation_; }
 
   // [batch, phones, width]
@@ -43,19 +46,23 @@ class AcousticModel : public Module {
   Tensor expand(const Tensor& encoded, const FrameInput& frames);
   PitchOutput predict_pitch(const Tensor& expanded, const FrameInput& frames);
   // `f0` is in Hz, 0 where unvoiced: the recording's in training, the predicted one in singing.
-  MelOutput decode(const Tensor& expanded, const FrameInput& frames, const Tensor& f0);
+  virtual MelOutput decode(const Tensor& expanded, const FrameInput& frames, const Tensor& f0);
+  // What stands in its output where nothing is sung.
+  virtual Tensor silent_frame() { return torch::full_like(mean_, recipe_.silence()); }
+
+ protected:
+  // Two of [batch, frames, frame width]
+  std::vector<Tensor> decoder_heads(const Tensor& expanded, const FrameInput& frames, const Tensor& f0);
 
  private:
-  using Linear = std::shared_ptr<torch::nn::LinearImpl>;
-
   Recipe recipe_;
   Repertoire repertoire_;
   int64_t span_frames_;
   HarmonicComb comb_;
   Tensor mean_, deviation_;
   std::shared_ptr<torch::nn::EmbeddingImpl> phonemes_, singers_;
-  Linear notes_, lengths_, encoder_output_, positions_, pitch_input_, pitch_output_, decoder_input_,
-      decoder_output_;
+  std::shared_ptr<Linear> notes_, lengths_, encoder_output_, positions_, pitch_input_, pitch_output_,
+      decoder_input_, decoder_output_;
   std::vector<std::shared_ptr<Stack>> encoders_;  // one for the sum of the embeddings, or one for each
   std::shared_ptr<Stack> duration_, pitch_, decoder_, postnet_;
 };

@@ -71,6 +71,11 @@ Recipe RecipeOptions::recipe() const {
 
 bool RecipeOptions::for_detector() const { return description().value("kind", "") == "detector"; }
 
-std::vector<std::string> RecipeOptions::tracks() const { return description().at("tracks"); }
+std::vector<std::string> RecipeOptions::tracks() const {
+  const std::vector<std::string> names = description().at("tracks");
+  if (std::ranges::count(names, "latent") > 0)
+    throw Error("{}: is a VISinger, which takes only what its am-infer makes", model_);
+  return names;
+}
 
 }  // namespace kobushi::cli

@@ -25,8 +25,8 @@ class Crnn : public DetectorNetwork {
       convs_->add(std::exchange(inputs, kWidth), norms->items.back(), pool);
     }
     gru_ = add_child<BiGru>(*this, "gru", kWidth, kUnits);
-    dense_ = add_child<nn::LinearImpl>(*this, "dense", 2 * kUnits, kUnits);
-    output_ = add_child<nn::LinearImpl>(*this, "output", kUnits, classes);
+    dense_ = add_child<Linear>(*this, "dense", 2 * kUnits, kUnits);
+    output_ = add_child<Linear>(*this, "output", kUnits, classes);
   }
 
   Tensor forward(const Tensor& mel, const Tensor& f0) override {
@@ -55,7 +55,7 @@ class Crnn : public DetectorNetwork {
   bool pitch_;
   std::shared_ptr<ModuleVector<ConvBlock>> convs_;
   std::shared_ptr<BiGru> gru_;
-  std::shared_ptr<nn::LinearImpl> dense_, output_;
+  std::shared_ptr<Linear> dense_, output_;
 };
 
 // Ours. One branch reads the pitch contour in continuous cents, where a Mel band is too wide to show a scoop.
@@ -65,13 +65,13 @@ class ContourNetwork : public DetectorNetwork {
  public:
   ContourNetwork(const Recipe& recipe, int64_t classes)
       : recipe_(recipe), peaks_(band_peaks(recipe)), comb_(recipe) {
-    contour_input_ = add_child<nn::LinearImpl>(*this, "contour_input", kContourFeatures, kWidth);
+    contour_input_ = add_child<Linear>(*this, "contour_input", kContourFeatures, kWidth);
     contour_ = register_module("contour", convnext_stack(kWidth, 4, 13, kDropout));
     spectrum_input_ =
-        add_child<nn::LinearImpl>(*this, "spectrum_input", 3 * recipe.bands + kHalfHarmonics + 3, kWidth);
+        add_child<Linear>(*this, "spectrum_input", 3 * recipe.bands + kHalfHarmonics + 3, kWidth);
     spectrum_ = register_module("spectrum", convnext_stack(kWidth, 3, 5, kDropout));
     memory_ = register_module("memory", bilstm_stack(2 * kWidth, 2 * kWidth, 1, 0));
-    output_ = add_child<nn::LinearImpl>(*this, "output", 4 * kWidth, classes);
+    output_ = add_child<Linear>(*this, "output", 4 * kWidth, classes);
     output_->bias.detach().fill_(-3);  // techniques are rare
   }
 
@@ -136,7 +136,7 @@ class ContourNetwork : public DetectorNetwork {
   Recipe recipe_;
   Constant peaks_;
   HarmonicComb comb_;
-  std::shared_ptr<nn::LinearImpl> contour_input_, spectrum_input_, output_;
+  std::shared_ptr<Linear> contour_input_, spectrum_input_, output_;
   std::shared_ptr<Stack> contour_, spectrum_, memory_;
 };
 

@@ -11,6 +11,7 @@ namespace {
 
 constexpr size_t kMostValidationClips = 32;
 constexpr double kFastestOctaves = 1.6;
+constexpr double kSlowedShare = 0.1;
 
 std::vector<float> segment_f0(const Example& example, int64_t frames) {
   const std::span<const float> sung = example.song->f0;
@@ -41,8 +42,9 @@ std::vector<Tensor*> along_phones(Batch& batch) {
 }  // namespace
 
 std::vector<Tensor*> Batch::tensors() {
-  std::vector<Tensor*> all = {&input.score.singers, &segment_frames, &segment.mel,         &segment.f0,
-                              &segment.mel_f0,      &segment.phase,  &segment.first_frame, &audio};
+  std::vector<Tensor*> all = {&input.score.singers, &input.frames.first,  &segment_frames,
+                              &segment.mel,         &segment.f0,          &segment.mel_f0,
+                              &segment.phase,       &segment.first_frame, &audio};
   for (const auto& more : {along_frames(*this), along_phones(*this)})
     all.insert(all.end(), more.begin(), more.end());
   std::erase_if(all, [](const Tensor* tensor) { return !tensor->defined(); });
@@ -147,6 +149,9 @@ Example Batches::draw(Random& random, double augment) const {
                   .noise_frame = random.below(1 << 20)};
   if (random.chance(augment)) {
     example.speed = std::exp2(kFastestOctaves * std::pow(random.between(0, 1), 4));  // mostly slight
+    // A slower copy lacks its top frequencies. From 0.7 octaves down the Mel shows that, so no rule is
+    // mislearned.
+    if (random.chance(kSlowedShare)) example.speed = std::exp2(random.between(-1, -0.7));
     example.gain = std::exp2(random.between(-3, 1));
   }
   return example;

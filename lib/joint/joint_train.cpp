@@ -28,12 +28,13 @@ struct Learner {
 
 class JointTask : public Task {
  public:
-  JointTask(const JointOptions& options, std::vector<double> schedule, const Corpus& corpus, const Team& team)
+  JointTask(const JointOptions& options, std::vector<double> schedule, Networks networks,
+            const Corpus& corpus, const Team& team)
       : options_(options),
         schedule_(std::move(schedule)),
         team_(team),
         rate_(corpus.recipe().rate),
-        networks_(make_networks(options, corpus)),
+        networks_(std::move(networks)),
         batches_(corpus, corpus.has_phones() ? networks_.acoustic->repertoire() : repertoire_of(corpus),
                  options.clip_frames, options.segment_frames),
         loss_(networks_, options.weights, corpus.recipe(), team.device()) {
@@ -94,12 +95,12 @@ class JointTask : public Task {
                               }).clip.frames;
       Batch batch = batches_.collate(examples, std::max<int64_t>(longest, options_.segment_frames));
       move_to(team_.device(), batch.tensors());
-      AcousticPass pass;
-      NamedTensors audio = {{"copied", networks_.vocoder->forward(batch.segment)}};
-      if (!vocoder_alone) {
-        pass = loss_.acoustic_pass(batch);
-        audio["sung"] = networks_.vocoder->forward(JointLoss::predicted_segment(batch, pass.mel));
-      }
+      AcousticPass pass = vocoder_alone ? AcousticPass() : loss_.acoustic_pass(batch);
+      NamedTensors audio = {
+          {"copied", networks_.vocoder->forward(
+                         pass.heard.defined() ? loss_.predicted_segment(batch, pass.heard) : batch.segment)}};
+      if (!vocoder_alone)
+        audio["sung"] = networks_.vocoder->forward(loss_.predicted_segment(batch, pass.mel));
       for (const auto& [name, samples] : audio) {
         pass.losses[name + "_mel"] = loss_.mel_loss(samples, batch.audio);
         if (first == 0) validation.audio[name] = floats_of(samples[0]);
@@ -234,7 +235,8 @@ Json settings_of(const JointOptions& options, const std::vector<double>& schedul
           {"learning rate",
            {given(options.acoustic_rate), given(options.vocoder_rate), given(options.joint_rate),
             options.discriminator_rate, options.decay}},
-          {"optimiser setting", {options.beta1, options.beta2, options.weight_decay, options.acoustic_clip}}};
+          {"optimiser setting", {options.beta1, options.beta2, options.weight_decay, options.acoustic_clip}},
+          {"variance-weight", weights.variance > 0 ? Json(weights.variance) : Json()}};
 }
 
 }  // namespace
@@ -258,7 +260,16 @@ int joint_train(JointOptions options, const std::string& report_path) {
       std::max(corpus.recipe().fft, corpus.recipe().rate / 20)) {
     throw UsageError("--segment-frames {} is too short for the losses' windows", options.segment_frames);
   }
-  JointTask task(options, schedule, corpus, team);
+  Networks networks = make_networks(options, corpus);
+  if (networks.is_visinger()) {
+    const ScheduleOptions& flags = options.schedule;
+    if (flags.start || flags.end || flags.final || flags.rate || flags.shape ||
+        !options.schedule_file.empty() || options.freeze != "none")
+      throw UsageError(
+          "VISinger trains end to end on labelled songs: it has no schedule, and nothing can be frozen");
+    std::ranges::fill(schedule, 1);
+  }
+  JointTask task(options, schedule, std::move(networks), corpus, team);
   return train(task, team, options.loop, settings_of(options, schedule, corpus, task), report_path);
 }
 

@@ -17,6 +17,7 @@ struct LossWeights {
   double adversarial = 1;
   double feature_matching = 2;
   double vocoder_mel = 45;
+  double variance = 0;
   std::optional<double> spectral;  // by default 45 for the source-filter vocoder, and 0 for HiFi-GAN
 };
 

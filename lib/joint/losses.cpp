@@ -1,5 +1,6 @@
 #include "joint/losses.h"
 
+#include "acoustic/visinger.h"
 #include "joint/spectral_losses.h"
 
 namespace kobushi {
@@ -57,13 +58,16 @@ JointLoss::JointLoss(Networks networks, const LossWeights& weights, const Recipe
       networks_.description.value("/vocoder/architecture"_json_pointer, "") == "source-filter" ? 45 : 0);
   weights_ = {{"duration", weights.duration},
               {"acoustic_mel", weights.acoustic_mel},
+              {"divergence", 1},
+              {"phoneme", 1},
               {"pitch", weights.pitch},
               {"voicing", weights.voicing},
               {"adversarial", weights.adversarial},
               {"feature_matching", weights.feature_matching},
               {"vocoder_mel", weights.vocoder_mel},
               {"spectrum", spectral / 2},
-              {"envelope", spectral * 2}};
+              {"envelope", spectral * 2},
+              {"variance", weights.variance}};
 }
 
 AcousticPass JointLoss::acoustic_pass(const Batch& batch) const {
@@ -72,30 +76,41 @@ AcousticPass JointLoss::acoustic_pass(const Batch& batch) const {
   const Tensor encoded = model.encode(input.score);
   const Tensor expanded = model.expand(encoded, input.frames);
   const PitchOutput pitch = model.predict_pitch(expanded, input.frames);
-  const MelOutput mel = model.decode(expanded, input.frames, batch.f0);
 
   const Tensor mask = input.frames.mask.squeeze(2);
   const Tensor voiced = (batch.f0 > 0).to(torch::kFloat);
-  const auto mel_error = [&](const Tensor& predicted) {
-    return masked_mean(((predicted - batch.mel) / model.mel_deviation()).abs().mean(2), mask);
-  };
-  NamedTensors losses = {
+  AcousticPass pass;
+  pass.losses = {
       {"duration", masked_mean((model.log_durations(encoded, input.score) - input.durations.log1p()).square(),
                                input.sung)},
-      {"acoustic_mel", mel.before_postnet.defined() ? mel_error(mel.before_postnet) + mel_error(mel.mel)
-                                                    : mel_error(mel.mel)},
       {"pitch", masked_mean((pitch.pitch - pitch_of(batch.f0)).abs(), voiced)},
       {"voicing",
        masked_mean(torch::softplus(pitch.voicing) - voiced * pitch.voicing, mask)}};  // cross-entropy
-  return {.mel = mel.mel, .losses = std::move(losses)};
+  if (auto* visinger = dynamic_cast<VISinger*>(&model)) {
+    const VISinger::Posterior heard = visinger->listen(batch.mel, expanded, input.frames, batch.f0);
+    const Tensor phonemes = input.score.phonemes.gather(1, input.frames.phone).unsqueeze(2);
+    pass.losses["divergence"] = masked_mean(heard.divergence, mask);
+    pass.losses["phoneme"] = masked_mean(-heard.phonemes.log_softmax(2).gather(2, phonemes).squeeze(2), mask);
+    pass.heard = heard.latent;
+    if (!torch::GradMode::is_enabled()) pass.mel = model.decode(expanded, input.frames, batch.f0).mel;
+    return pass;
+  }
+  const MelOutput mel = model.decode(expanded, input.frames, batch.f0);
+  for (const Tensor& predicted : {mel.before_postnet, mel.mel}) {
+    if (!predicted.defined()) continue;
+    accumulate(pass.losses["acoustic_mel"],
+               masked_mean(((predicted - batch.mel) / model.mel_deviation()).abs().mean(2), mask));
+  }
+  pass.mel = mel.mel;
+  return pass;
 }
 
-VocoderInput JointLoss::predicted_segment(const Batch& batch, const Tensor& mel) {
+VocoderInput JointLoss::predicted_segment(const Batch& batch, const Tensor& mel) const {
   const Tensor frames = batch.segment_frames.unsqueeze(2);
   const Tensor in_clip = frames < batch.input.frames.mask.sum(1, true);
   VocoderInput input = batch.segment;
-  input.mel =
-      torch::where(in_clip, mel.gather(1, frames.clamp_max(mel.size(1) - 1).expand_as(input.mel)), input.mel);
+  const Tensor taken = mel.gather(1, frames.clamp_max(mel.size(1) - 1).expand({-1, -1, mel.size(2)}));
+  input.mel = networks_.is_visinger() ? taken * in_clip : torch::where(in_clip, taken, input.mel);
   return input;
 }
 
@@ -109,7 +124,12 @@ NamedTensors JointLoss::vocoder_pass(const VocoderInput& input, const Batch& bat
   NamedTensors terms = {{"vocoder_mel", mel_loss(audio, batch.audio)}};
   if (weights_.at("spectrum") > 0) {
     terms["spectrum"] = spectrum_loss(audio, batch.audio, recipe_);
-    terms["envelope"] = envelope_loss(audio, batch.audio, input.f0, recipe_);
+  }
+  if (weights_.at("envelope") > 0 || weights_.at("variance") > 0) {
+    const Tensor got = log_envelopes(audio, input.f0, recipe_);
+    const Tensor wanted = log_envelopes(batch.audio, input.f0, recipe_);
+    terms["envelope"] = envelope_loss(got, wanted);
+    if (weights_.at("variance") > 0) terms["variance"] = variance_loss(got, wanted, input.f0);
   }
   if (networks_.discriminator) {
     const std::vector<FeatureMaps> fake = networks_.discriminator->forward(audio);
@@ -128,7 +148,9 @@ Objective JointLoss::operator()(const Batch& batch, const PredictedShare& p,
   if (p.any || frozen != "acoustic") {
     const torch::AutoGradMode gradients(frozen != "acoustic" && torch::GradMode::is_enabled());
     AcousticPass acoustic = acoustic_pass(batch);
-    if (p.any) passes.emplace_back(p.value, predicted_segment(batch, acoustic.mel));
+    if (p.any)
+      passes.emplace_back(p.value,
+                          predicted_segment(batch, acoustic.heard.defined() ? acoustic.heard : acoustic.mel));
     objective.terms = std::move(acoustic.losses);
   }
   std::vector<FeatureMaps> real;

@@ -15,8 +15,9 @@ Tensor discriminator_loss(const std::vector<FeatureMaps>& real, const std::vecto
 Tensor feature_matching_loss(const std::vector<FeatureMaps>& real, const std::vector<FeatureMaps>& fake);
 
 struct AcousticPass {
-  Tensor mel;           // predicted with the labelled durations and the true F0
-  NamedTensors losses;  // duration, acoustic_mel, pitch, voicing
+  Tensor mel;    // predicted with the labelled durations and the true F0; by VISinger, only in validation
+  Tensor heard;  // VISinger's latent frames from the recording, which its decoder always trains on
+  NamedTensors losses;  // duration, pitch, voicing; and acoustic_mel, or VISinger's divergence and phoneme
 };
 
 struct Objective {
@@ -40,7 +41,7 @@ class JointLoss {
 
   AcousticPass acoustic_pass(const Batch& batch) const;
   // The batch's segments, with the Mel of an acoustic pass in place of the recording's.
-  static VocoderInput predicted_segment(const Batch& batch, const Tensor& mel);
+  VocoderInput predicted_segment(const Batch& batch, const Tensor& mel) const;
   // Mean absolute difference of log-Mel over the whole band.
   Tensor mel_loss(const Tensor& audio, const Tensor& target) const;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "acoustic/visinger.h"
 #include "base/error.h"
 #include "joint/batches.h"
 #include "nn/weights.h"
@@ -94,7 +95,7 @@ void add_acoustic_model(const JointOptions& options, const Corpus& corpus, Netwo
   // Convolutions see the same at any length; the others have never seen more than a clip.
   if (config["architecture"] != "conv" && options.freeze != "acoustic")
     config["span_frames"] = options.clip_frames;
-  networks.acoustic = std::make_shared<AcousticModel>(config, corpus.recipe(), options.dropout);
+  networks.acoustic = make_acoustic_model(config, corpus.recipe(), options.dropout);
   networks.description["acoustic"] = config;
   networks.acoustic_is_new = !old;
   if (old) carry_over(*old, *networks.acoustic);
@@ -102,20 +103,31 @@ void add_acoustic_model(const JointOptions& options, const Corpus& corpus, Netwo
 
 void add_vocoder(const JointOptions& options, const Corpus& corpus, Networks& networks) {
   const std::string& start = options.init_vocoder.empty() ? options.init : options.init_vocoder;
-  Json config = vocoder_preset(options.vocoder.value_or("source-filter"), corpus.recipe());
+  const int64_t latent = networks.description.value("/acoustic/latent"_json_pointer, 0);
+  Json config =
+      vocoder_preset(options.vocoder.value_or(latent > 0 ? "hifigan-v1" : "source-filter"), corpus.recipe());
+  if (latent > 0 && config["architecture"] != "hifigan")
+    throw UsageError("VISinger's decoder is a HiFi-GAN; choose one with --vocoder");
+  if (latent > 0) config["latent"] = latent;
   std::optional<ModelFile> file;
   if (!start.empty()) {
     file = open_start(start, corpus, networks.description);
     networks.vocoder = load_vocoder(*file, options.dropout);
     if (options.vocoder) require_agreement(*file, file->description()["vocoder"], config, "--vocoder");
     config = file->description()["vocoder"];
+    if (config.value("latent", 0) != latent)
+      throw UsageError(
+          "the vocoder in {} does not take the acoustic model's frames; a VISinger's two parts go only with "
+          "each other",
+          file->name());
   } else {
     networks.vocoder = make_vocoder(config, corpus.recipe(), options.dropout);
   }
   networks.vocoder_is_new = !file;
   networks.description["vocoder"] = config;
-  networks.description["tracks"] =
-      networks.vocoder->takes_f0() ? Json{"mel", "f0", "voicing"} : Json::array({"mel"});
+  networks.description["tracks"] = networks.vocoder->takes_f0()
+                                       ? Json{"mel", "f0", "voicing"}
+                                       : Json::array({latent > 0 ? "latent" : "mel"});
 
   const std::string trained_with = file ? file->description().value("discriminator", "") : "";
   const std::string usual = config["architecture"] == "source-filter" ? "none" : "full";
@@ -141,7 +153,8 @@ Networks make_networks(const JointOptions& options, const Corpus& corpus) {
   if (networks.acoustic_is_new || networks.vocoder_is_new) {
     const auto [mean, deviation] = mel_statistics(corpus);
     if (networks.acoustic_is_new) networks.acoustic->set_mel_statistics(mean, deviation);
-    if (networks.vocoder_is_new) networks.vocoder->set_mel_statistics(mean, deviation);
+    if (networks.vocoder_is_new && !networks.is_visinger())
+      networks.vocoder->set_mel_statistics(mean, deviation);
   }
   return networks;
 }

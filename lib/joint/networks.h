@@ -17,6 +17,8 @@ struct Networks {
   Json description = Json::object();             // of the voice that they make
   bool acoustic_is_new = true;
   bool vocoder_is_new = true;
+
+  bool is_visinger() const { return description.contains("/vocoder/latent"_json_pointer); }
 };
 
 // New networks, or those of the --init models. An acoustic model learns the corpus's new phonemes, starting

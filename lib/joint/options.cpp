@@ -8,12 +8,13 @@ using cli::option;
 cli::Options network_options(JointOptions& options) {
   return {
       option("acoustic", options.acoustic, "KIND",
-             "the acoustic model; conv by default; bilstm and transformer have the paper's sizes")
+             "the acoustic model; conv by default; bilstm, transformer and visinger have the paper's sizes")
           .choices({"conv", "conv-tiny", "bilstm", "bilstm-small", "bilstm-tiny", "transformer",
-                    "transformer-small", "transformer-tiny"}),
-      option("vocoder", options.vocoder, "KIND", "the vocoder; source-filter by default")
-          .choices({"source-filter", "source-filter-tiny", "hifigan-v1", "hifigan-v2", "hifigan-v3",
-                    "hifigan-tiny"}),
+                    "transformer-small", "transformer-tiny", "visinger", "visinger-small", "visinger-tiny"}),
+      option("vocoder", options.vocoder, "KIND",
+             "the vocoder; source-filter by default, or hifigan-v1 for VISinger")
+          .choices({"source-filter", "source-filter-fine", "source-filter-tiny", "hifigan-v1", "hifigan-v2",
+                    "hifigan-v3", "hifigan-tiny"}),
       option("discriminator", options.discriminator, "KIND",
              "the discriminators; by default full for HiFi-GAN and none for source-filter")
           .choices({"none", "full", "small", "tiny"}),
@@ -34,7 +35,7 @@ cli::Options batch_options(JointOptions& options) {
       option("segment-frames", options.segment_frames, "N", "frames of each clip that the vocoder trains on")
           .range(8, 1024),
       option("augment", options.augment, "SHARE",
-             "of the vocoder's segments, the share played faster and at another level while p is 0")
+             "of the vocoder's segments, the share played at another speed, pitch and level while p is 0")
           .range(0, 1),
       option("dropout", options.dropout, "SHARE",
              "dropout in the acoustic model and the source-filter vocoder")
@@ -54,6 +55,8 @@ cli::Options weight_options(LossWeights& weights) {
       weight("adversarial", weights.adversarial, "the adversarial loss"),
       weight("feature", weights.feature_matching, "the feature-matching loss"),
       weight("vocoder-mel", weights.vocoder_mel, "the vocoder's Mel loss"),
+      weight("variance", weights.variance,
+             "the loss on how much the sung spectrum varies, which undoes over-smoothing"),
       weight(
           "spectral", weights.spectral,
           "the vocoder's spectrum and envelope losses; by default 45 for source-filter and 0 for HiFi-GAN"),
@@ -93,7 +96,11 @@ cli::Options joint_options(JointOptions& options) {
       option("epochs", options.schedule.epochs, "N", "how many epochs to train; 100 by default")
           .range(1, kMaxEpochs),
       option("schedule", options.schedule_file, "FILE",
-             "p for each epoch, as p-schedule prints it; in place of --epochs to --shape")};
+             "p for each epoch, as p-schedule prints it; in place of --epochs to --shape"),
+      option("until", options.loop.until, "T", "stop after this many epochs, to be resumed or forked")
+          .range(1, kMaxEpochs),
+      option("fork", options.loop.fork, "DIR",
+             "go on from this run, which may differ only in the p that lies ahead")};
   return loop_options(options.loop) + length + schedule_options(options.schedule) + network_options(options) +
          batch_options(options) + weight_options(options.weights) + optimiser_options(options);
 }

@@ -185,7 +185,7 @@ HWY_EXPORT(convolve);
 FourierConv::FourierConv(const Taps& taps, std::vector<float> bias, bool bf16)
     : taps_(taps.count()),
       size_(taps_ <= 2   ? 8
-            : taps_ <= 4 ? 16
+            : taps_ <= 5 ? 16
                          : 32),
       bias_(std::move(bias)),
       products_(taps, HWY_STATIC_DISPATCH(mix_for)(taps_, size_), bf16) {}

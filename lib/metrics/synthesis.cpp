@@ -23,6 +23,27 @@ class Mean {
   double count_ = 0;
 };
 
+std::optional<double> voiced_variance(const SingingFrames& frames, size_t coefficient) {
+  Mean values, squares;
+  for (size_t t = 0; t < frames.f0.size(); ++t) {
+    if (frames.f0[t] <= 0) continue;
+    values.add(frames.cepstra[t][coefficient]);
+    squares.add(std::pow(frames.cepstra[t][coefficient], 2));
+  }
+  if (!values.value()) return std::nullopt;
+  return *squares.value() - std::pow(*values.value(), 2);
+}
+
+std::optional<double> variance_ratio(const SingingFrames& reference, const SingingFrames& output) {
+  Mean ratio;
+  for (size_t i = 0; i < Cepstrum().size(); ++i) {
+    const std::optional<double> wanted = voiced_variance(reference, i);
+    const std::optional<double> got = voiced_variance(output, i);
+    if (got && wanted > 1e-12) ratio.add(*got / *wanted);
+  }
+  return ratio.value();
+}
+
 }  // namespace
 
 SingingFrames singing_frames(std::span<const float> samples) {
@@ -55,7 +76,8 @@ SynthesisScores score_synthesis(const SingingFrames& reference, const SingingFra
   return {.mcd_db = distortion.value(),
           .log_f0_rmse = mean_square ? std::optional(std::sqrt(*mean_square)) : std::nullopt,
           .semitone_accuracy = same_semitone.value(),
-          .voicing_error = voicing_differs.value()};
+          .voicing_error = voicing_differs.value(),
+          .variance_ratio = variance_ratio(reference, output)};
 }
 
 }  // namespace kobushi

@@ -28,6 +28,7 @@ struct SynthesisScores {
   std::optional<double> log_f0_rmse;
   std::optional<double> semitone_accuracy;
   std::optional<double> voicing_error;
+  std::optional<double> variance_ratio;
 };
 
 SynthesisScores score_synthesis(const SingingFrames& reference, const SingingFrames& output,

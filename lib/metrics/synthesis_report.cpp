@@ -19,7 +19,8 @@ constexpr double kToleratedSeconds = 0.5;
 constexpr std::array kFigures = {std::pair("mcd_db", &SynthesisScores::mcd_db),
                                  std::pair("log_f0_rmse", &SynthesisScores::log_f0_rmse),
                                  std::pair("semitone_accuracy", &SynthesisScores::semitone_accuracy),
-                                 std::pair("voicing_error", &SynthesisScores::voicing_error)};
+                                 std::pair("voicing_error", &SynthesisScores::voicing_error),
+                                 std::pair("variance_ratio", &SynthesisScores::variance_ratio)};
 
 std::map<std::string, std::string> audio_by_key(const std::string& path) {
   if (!fs::is_directory(path)) return {{key_of(path), path}};
@@ -91,7 +92,7 @@ Json evaluate_synthesis(const std::string& reference, const std::string& output,
 
 std::string synthesis_table(const Json& result) {
   std::vector<std::vector<std::string>> rows = {
-      {"file", "MCD dB", "log-F0 RMSE", "semitone accuracy", "voicing error"}};
+      {"file", "MCD dB", "log-F0 RMSE", "semitone accuracy", "voicing error", "variance ratio"}};
   const auto add = [&](const std::string& label, const Json& figures) {
     rows.push_back({label});
     for (const auto& [name, field] : kFigures)

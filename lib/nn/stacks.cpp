@@ -17,28 +17,6 @@ Tensor drop_out(const Tensor& x, double rate, bool training) {
   return x * bytes.to(x.dtype()).sub_(dropped - 1).clamp_(0, 1).mul_(256 / (256 - dropped));
 }
 
-// A convolution along the time of [batch, time, channels], as a channels-last 2-D one so that nothing is
-// copied.
-struct TimeConv : Module {
-  TimeConv(int64_t inputs, int64_t outputs, int64_t kernel, int64_t group_count) : groups(group_count) {
-    const double bound = 1 / std::sqrt(static_cast<double>(kernel * inputs) / static_cast<double>(groups));
-    weight = register_parameter("weight",
-                                torch::empty({outputs, inputs / groups, kernel}).uniform_(-bound, bound));
-    bias = register_parameter("bias", torch::zeros({outputs}));
-  }
-
-  Tensor forward(const Tensor& x) const {
-    const Tensor image = x.unsqueeze(1).permute({0, 3, 1, 2});  // [batch, channels, 1, time]
-    const std::array<int64_t, 2> padding = {0, weight.size(2) / 2};
-    return torch::conv2d(image, weight.unsqueeze(2), bias, 1, padding, 1, groups)
-        .permute({0, 2, 3, 1})
-        .squeeze(1);
-  }
-
-  Tensor weight, bias;
-  int64_t groups;
-};
-
 auto add_norm(Module& parent, const std::string& name, int64_t width) {
   return add_child<nn::LayerNormImpl>(parent, name, std::vector{width});
 }
@@ -46,11 +24,11 @@ auto add_norm(Module& parent, const std::string& name, int64_t width) {
 struct FeedForward : Module {
   FeedForward(int64_t width, int64_t inner)
       : norm(add_norm(*this, "norm", width)),
-        up(add_child<nn::LinearImpl>(*this, "up", width, inner)),
-        down(add_child<nn::LinearImpl>(*this, "down", inner, width)) {}
+        up(add_child<Linear>(*this, "up", width, inner)),
+        down(add_child<Linear>(*this, "down", inner, width)) {}
 
   std::shared_ptr<nn::LayerNormImpl> norm;
-  std::shared_ptr<nn::LinearImpl> up, down;
+  std::shared_ptr<Linear> up, down;
 };
 
 struct ConvNextBlock : FeedForward {
@@ -119,8 +97,8 @@ struct TransformerBlock : FeedForward {
   TransformerBlock(int64_t width, int64_t head_count)
       : FeedForward(width, 4 * width),
         attention_norm(add_norm(*this, "attention_norm", width)),
-        qkv(add_child<nn::LinearImpl>(*this, "qkv", width, 3 * width)),
-        join(add_child<nn::LinearImpl>(*this, "join", width, width)),
+        qkv(add_child<Linear>(*this, "qkv", width, 3 * width)),
+        join(add_child<Linear>(*this, "join", width, width)),
         heads(head_count) {}
 
   Tensor forward(Tensor x, const Tensor& visible, double dropout) const {
@@ -135,7 +113,7 @@ struct TransformerBlock : FeedForward {
   }
 
   std::shared_ptr<nn::LayerNormImpl> attention_norm;
-  std::shared_ptr<nn::LinearImpl> qkv, join;
+  std::shared_ptr<Linear> qkv, join;
   int64_t heads;
 };
 
@@ -166,6 +144,32 @@ struct TransformerStack : Stack {
   double dropout;
 };
 
+struct WaveNetStack : Stack {
+  WaveNetStack(int64_t width, int64_t layers, int64_t kernel)
+      : gates(add_child<ModuleVector<TimeConv>>(*this, "gates")),
+        outputs(add_child<ModuleVector<Linear>>(*this, "outputs")) {
+    for (int64_t i = 0; i < layers; ++i) {
+      gates->add(width, 2 * width, kernel);
+      outputs->add(width, 2 * width);
+    }
+  }
+
+  Tensor forward(Tensor x, const Tensor& mask) override {
+    Tensor skipped = torch::zeros_like(x);
+    for (size_t i = 0; i < gates->items.size(); ++i) {
+      const std::vector<Tensor> gate = gates->items[i]->forward(x * mask).chunk(2, 2);
+      const std::vector<Tensor> parts =
+          outputs->items[i]->forward(gate[0].tanh() * gate[1].sigmoid()).chunk(2, 2);
+      x = x + parts[0];
+      skipped = skipped + parts[1];
+    }
+    return skipped;
+  }
+
+  std::shared_ptr<ModuleVector<TimeConv>> gates;
+  std::shared_ptr<ModuleVector<Linear>> outputs;
+};
+
 struct ConvStack : Stack {
   ConvStack(const std::vector<int64_t>& widths, int64_t kernel, Tensor (*function)(const Tensor&),
             double dropout_rate)
@@ -174,7 +178,7 @@ struct ConvStack : Stack {
         activation(function),
         dropout(dropout_rate) {
     for (size_t i = 1; i < widths.size(); ++i) {
-      convs->add(widths[i - 1], widths[i], kernel, 1);
+      convs->add(widths[i - 1], widths[i], kernel);
       if (i + 1 < widths.size()) norms->add(std::vector{widths[i]});
     }
   }
@@ -205,6 +209,10 @@ std::shared_ptr<Stack> bilstm_stack(int64_t inputs, int64_t width, int64_t layer
 
 std::shared_ptr<Stack> transformer_stack(int64_t width, int64_t layers, int64_t heads, double dropout) {
   return std::make_shared<TransformerStack>(width, layers, heads, dropout);
+}
+
+std::shared_ptr<Stack> wavenet_stack(int64_t width, int64_t layers, int64_t kernel) {
+  return std::make_shared<WaveNetStack>(width, layers, kernel);
 }
 
 std::shared_ptr<Stack> conv_stack(const std::vector<int64_t>& widths, int64_t kernel,

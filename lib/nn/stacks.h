@@ -1,7 +1,7 @@
 // Networks from a sequence to a sequence of the same length.
 #pragma once
 
-#include "nn/torch.h"
+#include "nn/layers.h"
 
 namespace kobushi {
 
@@ -19,6 +19,9 @@ std::shared_ptr<Stack> bilstm_stack(int64_t inputs, int64_t width, int64_t layer
 
 // Pre-norm Transformer blocks, four times as wide inside, after sinusoidal positions with a learned scale.
 std::shared_ptr<Stack> transformer_stack(int64_t width, int64_t layers, int64_t heads, double dropout);
+
+// WaveNet's gated convolutions, neither causal nor dilated; the output is the sum of their skip connections.
+std::shared_ptr<Stack> wavenet_stack(int64_t width, int64_t layers, int64_t kernel);
 
 // Convolutions through `widths`, each but the last followed by `activation`, layer norm and dropout.
 std::shared_ptr<Stack> conv_stack(const std::vector<int64_t>& widths, int64_t kernel,

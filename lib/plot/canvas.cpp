@@ -1,5 +1,7 @@
 #include "plot/canvas.h"
 
+#include <numbers>
+
 #include <boost/locale/encoding_utf.hpp>
 
 #include "base/error.h"
@@ -44,6 +46,12 @@ void Canvas::line(const std::vector<Point>& points, Colour colour, double thickn
   cairo_set_line_join(pen_.get(), CAIRO_LINE_JOIN_BEVEL);
   for (const Point& point : points) cairo_line_to(pen_.get(), point.x, point.y);
   cairo_stroke(pen_.get());
+}
+
+void Canvas::dot(Point centre, Colour colour) {
+  use(colour);
+  cairo_arc(pen_.get(), centre.x, centre.y, 3.5, 0, 2 * std::numbers::pi);
+  cairo_fill(pen_.get());
 }
 
 double Canvas::text_width(const std::string& words) {

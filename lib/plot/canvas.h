@@ -30,6 +30,7 @@ class Canvas {
 
   void fill(const Box& box, Colour colour);
   void line(const std::vector<Point>& points, Colour colour, double thickness = 1);
+  void dot(Point centre, Colour colour);
   // `anchor` is 0 to start at the point, 0.5 to centre on it and 1 to end there.
   void text(const std::string& words, Point at, double anchor = 0);
   double text_width(const std::string& words);

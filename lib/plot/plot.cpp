@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/numeric.h"
 #include "labels/events.h"
+#include "plot/axis.h"
 #include "plot/canvas.h"
 #include "score/score.h"
 #include "stream/filterbank.h"
@@ -168,12 +169,7 @@ class Page {
   }
 
   void time_axis() {
-    const double rough = (options_.to - options_.from) * 70 / width_;
-    const double decade = std::pow(10, std::floor(std::log10(rough)));
-    const double step = decade * (rough <= 2 * decade ? 2 : rough <= 5 * decade ? 5 : 10);
-    for (int64_t tick = std::llround(std::ceil(options_.from / step));
-         static_cast<double>(tick) * step <= options_.to; ++tick) {
-      const double seconds = static_cast<double>(tick) * step;
+    for (const double seconds : Axis{.low = options_.from, .high = options_.to, .to = width_}.ticks(70)) {
       canvas_.line({{x_of(seconds), top_ - kGap}, {x_of(seconds), top_}}, 0x202020);
       canvas_.text(std::format("{:g} s", seconds), {x_of(seconds), top_ + 9}, 0.5);
     }

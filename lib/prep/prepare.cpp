@@ -7,6 +7,7 @@
 
 #include <fnmatch.h>
 
+#include "audio/wav_writer.h"
 #include "base/error.h"
 #include "base/keyed_folder.h"
 #include "base/parallel.h"
@@ -15,6 +16,7 @@
 #include "corpus/corpus.h"
 #include "labels/hts.h"
 #include "prep/song_check.h"
+#include "score/formats.h"
 
 namespace kobushi {
 namespace {
@@ -64,6 +66,29 @@ std::string singer_to_validate_on(const std::vector<Source>& sources) {
     if (source.events && !source.audio.empty()) singers.insert(source.singer);
   }
   return singers.size() > 2 ? *singers.rbegin() : "";
+}
+
+// A note runs from its beat to the next one's, or to a rest.
+std::string note_table_of(const std::vector<Phone>& phones) {
+  Score score{.length = phones.back().end};
+  std::vector<std::vector<std::string>> phonemes;
+  for (size_t i = 0; i < phones.size(); ++i) {
+    const Phone& phone = phones[i];
+    if (phone.is_rest()) continue;
+    if (i == 0 || phones[i - 1].note != phone.note) {
+      score.notes.push_back({.start = phone.start, .pitch = phone.pitch});
+      phonemes.emplace_back();
+    }
+    Note& note = score.notes.back();
+    if (i > 0 && phones[i - 1].note == phone.note && is_on_beat(phones, i)) {
+      if (score.notes.size() > 1 && score.notes.end()[-2].end == note.start)
+        score.notes.end()[-2].end = phone.start;
+      note.start = phone.start;
+    }
+    note.end = phone.end;
+    phonemes.back().push_back(phone.symbol);
+  }
+  return note_table_text(score, phonemes);
 }
 
 class Tally {
@@ -127,6 +152,7 @@ Json prepare_corpus(std::vector<Source> sources, const Recipe& recipe, const Pre
   const bool audio_alone = std::ranges::none_of(
       sources, [](const Source& source) { return source.is_transcribed() || !source.fault.empty(); });
   KeyedFolder saved_labels(options.save_labels);
+  KeyedFolder saved_validation(options.save_validation);
   CorpusWriter writer(options.out, recipe);
   Tally tally;
   Json findings = Json::array();
@@ -153,6 +179,11 @@ Json prepare_corpus(std::vector<Source> sources, const Recipe& recipe, const Pre
         .f0 = outcome.song->tracks.track("f0")};
     writer.add(song);
     tally.add(song, *outcome.song, recipe);
+    if (!options.save_validation.empty() && song.validation && !song.phones.empty()) {
+      const std::string stem = saved_validation.claim(song.key, "");
+      write_file(stem + ".wav", wav_bytes(song.audio, recipe.rate), Output::Content::kBinary);
+      write_file(stem + ".tsv", note_table_of(song.phones), Output::Content::kText);
+    }
     if (!options.save_labels.empty() && !outcome.song->aligned.empty()) {
       write_file(saved_labels.claim(source.key, ".lab"), phoneme_label_text(outcome.song->aligned),
                  Output::Content::kText);

@@ -15,7 +15,8 @@ struct PrepareOptions {
   std::vector<std::string> validation;  // shell patterns for keys
   std::vector<std::string> exclude;
   LyricOptions lyrics;
-  std::string save_labels;  // a folder for the labels that had to be made
+  std::string save_labels;      // a folder for the labels that had to be made
+  std::string save_validation;  // a folder for those songs' audio and mended scores
   bool for_detector = false;
   bool rooms = false;
   int threads = 0;

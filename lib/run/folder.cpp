@@ -14,13 +14,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void require_same(const Json& stored, const Json& settings) {
-  for (const auto& [name, value] : settings.items()) {
+Json stored_settings(const fs::path& folder) {
+  Input input(folder / "settings.json");
+  return parse_json(read_text(input));
+}
+
+void require_same(const Json& stored, const Json& settings, std::string_view advice) {
+  for (const Json as_stored = parse_json(dump_json(settings));
+       const auto& [name, value] : as_stored.items()) {
     const Json before = stored.value(name, Json());
     if (before == value) continue;
     const std::string values =
         value.is_structured() ? "" : std::format(" ({} there, {} here)", dump_json(before), dump_json(value));
-    throw Error("holds a run with another {}{}; choose another --out", name, values);
+    throw Error("holds a run with another {}{}; {}", name, values, advice);
   }
 }
 
@@ -38,6 +44,16 @@ RunFolder::RunFolder(const std::string& path, const Json& settings)
   });
 }
 
+void RunFolder::require_same_past(const fs::path& path, Json settings, int64_t epochs) {
+  Json stored = stored_settings(path);
+  for (Json* each : {&stored, &settings}) {
+    std::vector<double> past = each->value("schedule", std::vector<double>());
+    past.resize(std::min<size_t>(past.size(), epochs));
+    (*each)["schedule"] = past;
+  }
+  require_same(stored, settings, "a fork may differ only in the p that lies ahead");
+}
+
 void RunFolder::claim(const Json& settings) const {
   const fs::path record = path_ / "settings.json";
   std::vector<fs::path> leftovers;
@@ -49,8 +65,7 @@ void RunFolder::claim(const Json& settings) const {
     }
   }
   if (fs::exists(record)) {
-    Input input(record);
-    require_same(parse_json(read_text(input)), parse_json(dump_json(settings)));
+    require_same(stored_settings(path_), settings, "choose another --out");
     if (!fs::exists(checkpoint()) && fs::exists(best()))
       throw Error("holds a model but no checkpoint to resume; choose another --out");
   } else {

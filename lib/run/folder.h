@@ -15,9 +15,15 @@ class RunFolder {
   // Takes a folder that is new or empty, or that holds a run with the same `settings`. Any other is refused.
   RunFolder(const std::string& path, const Json& settings);
 
-  std::string checkpoint() const { return path_ / "checkpoint.safetensors"; }
+  static std::string checkpoint_in(const std::filesystem::path& path) {
+    return path / "checkpoint.safetensors";
+  }
+  std::string checkpoint() const { return checkpoint_in(path_); }
   std::string best() const { return path_ / "best.safetensors"; }
   std::string last() const { return path_ / "last.safetensors"; }
+
+  // Throws unless the run at `path` had these `settings` too, in its first `epochs`.
+  static void require_same_past(const std::filesystem::path& path, Json settings, int64_t epochs);
 
  private:
   void claim(const Json& settings) const;

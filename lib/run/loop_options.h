@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "cli/option.h"
@@ -21,6 +22,8 @@ struct LoopOptions {
   bool half = false;
 
   // These may change between the sittings of one run.
+  std::optional<int> until;
+  std::string fork;
   int checkpoint_steps = 0;
   std::string device = "auto";
   bool eager = false;

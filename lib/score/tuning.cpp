@@ -12,6 +12,8 @@ namespace {
 constexpr int kPasses = 3;
 constexpr int64_t kSmoothingFrames = 3;
 constexpr int64_t kEdgeFrames = 4;
+constexpr double kHeldSemitones = 0.3;  // how far the middle of a note may stray
+constexpr double kGlideFrames = 6;      // at each end of it
 
 constexpr double kHandoverSeconds = 0.06;  // from the voice's own pitch to a drawn one, and back
 
@@ -85,11 +87,31 @@ void retune(const std::vector<NoteSpan>& notes, const std::vector<float>& voicin
   }
 }
 
+// A model that is unsure when a singer arrives at a note glides for the whole of it. Then the note has no
+// pitch that could be tuned, so its glides are shortened and its middle is drawn in.
+void hold_notes(const std::vector<NoteSpan>& notes, const std::vector<float>& voicing,
+                std::vector<float>& pitch) {
+  for (const NoteSpan& note : notes) {
+    const auto voiced = std::count_if(voicing.begin() + note.first, voicing.begin() + note.end,
+                                      [](float logit) { return logit > 0; });
+    const double glide = std::clamp(static_cast<double>(voiced) / 4, 1.0, kGlideFrames);
+    for (int64_t t = note.first; t < note.end; ++t) {
+      const double inside =
+          std::min(1.0, static_cast<double>(std::min(t - note.first, note.end - 1 - t)) / glide);
+      const double held =
+          note.pitch + kHeldSemitones * std::tanh((pitch[t] - note.pitch) / (2 * kHeldSemitones));
+      pitch[t] = static_cast<float>(std::lerp(pitch[t], held, inside * inside * (3 - 2 * inside)));
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<float> tuned_f0(const Phrase& phrase, std::vector<float> pitch, std::vector<float> voicing) {
   settle_voicing(phrase, voicing);
   const std::vector<NoteSpan> notes = note_spans(phrase);
+  retune(notes, voicing, pitch);
+  hold_notes(notes, voicing, pitch);
   for (int pass = 0; pass < kPasses; ++pass) retune(notes, voicing, pitch);
   for (size_t t = 0; t < pitch.size(); ++t)
     pitch[t] = voicing[t] > 0 ? static_cast<float>(pitch_to_hz(pitch[t])) : 0;

@@ -70,6 +70,7 @@ void to_json(Json& json, const Header& header) {
   for (const Track& track : header.tracks) {
     json["tracks"].push_back({{"name", track.name}, {"width", track.width}, {"recipe", track.recipe}});
     if (!track.columns.empty()) json["tracks"].back()["columns"] = track.columns;
+    if (!track.space.empty()) json["tracks"].back()["space"] = track.space;
   }
 }
 
@@ -79,7 +80,8 @@ void from_json(const Json& json, Header& header) {
     header.tracks.push_back({.name = track.at("name"),
                              .width = track.at("width"),
                              .recipe = track.at("recipe"),
-                             .columns = track.value("columns", std::vector<std::string>())});
+                             .columns = track.value("columns", std::vector<std::string>()),
+                             .space = track.value("space", "")});
   }
   header.validate();
 }

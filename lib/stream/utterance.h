@@ -33,6 +33,7 @@ struct Track {
   int width = 1;  // values per frame
   Recipe recipe;
   std::vector<std::string> columns;  // a name for each value, where they have names
+  std::string space;                 // of a latent track: tells the model that made it from any other
 
   bool operator==(const Track&) const = default;
 };

@@ -50,6 +50,8 @@ class Run {
       : task_(task), team_(team), options_(options) {
     if (team.leads()) {
       report_.emplace(report_path, Output::Content::kText);
+      if (!options.fork.empty() && !std::filesystem::exists(RunFolder::checkpoint_in(options.out)))
+        fork(settings);
       folder_.emplace(options.out, settings);
       log_.emplace(options.out, restore());
     }
@@ -63,7 +65,7 @@ class Run {
     const int64_t total = total_steps();
     std::optional<Progress> progress;
     if (team_.leads()) progress.emplace("training", total, at_.step);
-    if (team_.leads() && at_.step == 0) save_checkpoint();
+    if (team_.leads() && !std::filesystem::exists(folder_->checkpoint())) save_checkpoint();
     int signal = 0;
     while (at_.step < total && !out_of_patience() && signal == 0) {
       signal = take_step();
@@ -86,7 +88,10 @@ class Run {
   }
 
  private:
-  int64_t total_steps() const { return int64_t{options_.epochs} * options_.epoch_steps; }
+  int64_t total_steps() const {
+    return int64_t{std::min(options_.epochs, options_.until.value_or(options_.epochs))} *
+           options_.epoch_steps;
+  }
 
   NamedTensors all_tensors() const {
     NamedTensors tensors = task_.model();
@@ -98,6 +103,19 @@ class Run {
     Json described = task_.description();
     described["steps"] = at_.step;
     return described;
+  }
+
+  // Takes another run's weights, optimisers and step. The best model and the logs start anew.
+  void fork(const Json& settings) {
+    const ModelFile file{Input(RunFolder::checkpoint_in(options_.fork))};
+    at_place(options_.fork, [&] {
+      at_.step = file.description().at("position").at("step");
+      RunFolder::require_same_past(options_.fork, settings,
+                                   (at_.step + options_.epoch_steps - 1) / options_.epoch_steps);
+      if (at_.step >= total_steps())
+        throw Error("has already taken all {} steps; stop it earlier with --until", total_steps());
+      load_tensors(file.tensors(), "", all_tensors());
+    });
   }
 
   // Returns how long the logs were at the checkpoint.
@@ -143,7 +161,8 @@ class Run {
   }
 
   bool out_of_patience() const {
-    return options_.patience > 0 && at_.step / options_.epoch_steps - 1 - at_.best_epoch >= options_.patience;
+    return options_.patience > 0 && at_.best_epoch >= 0 &&
+           at_.step / options_.epoch_steps - 1 - at_.best_epoch >= options_.patience;
   }
 
   std::function<StepResult()> prepare_step() {

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "nn/device.h"
+#include "nn/noise.h"
 #include "nn/weights.h"
 
 namespace kobushi {
@@ -52,13 +53,14 @@ struct HifiGan::ResidualBlock : Module {
 
 // The upsamplers and the first two stages settle the phase of the voice, which a rounding error shifts. With
 // them in bfloat16 too, a trained network's output is only 17 dB above its error.
-HifiGan::HifiGan(const Json& config, const Recipe& recipe)
-    : mean_(register_buffer("mean", torch::zeros({recipe.bands}))),
-      scale_(register_buffer("scale", torch::ones({recipe.bands}))) {
+HifiGan::HifiGan(const Json& config, const Recipe& recipe) {
+  const int64_t inputs = config.contains("latent") ? size_in(config, "latent", 1, 2048) : recipe.bands;
+  mean_ = register_buffer("mean", torch::zeros({inputs}));
+  scale_ = register_buffer("scale", torch::ones({inputs}));
   int64_t width = size_in(config, "width", 1 << list_in(config, "stages").size(), 2048);
   const bool paired = size_in(config, "convs_per_dilation", 1, 2) == 2;
-  first_ = add_child<NormedConv>(
-      *this, "conv_pre", ConvShape{.inputs = recipe.bands, .outputs = width, .kernel = 7, .precise = true});
+  first_ = add_child<NormedConv>(*this, "conv_pre",
+                                 ConvShape{.inputs = inputs, .outputs = width, .kernel = 7, .precise = true});
   upsamplers_ = add_child<ModuleVector<NormedConv>>(*this, "ups");
   blocks_ = add_child<ModuleVector<ResidualBlock>>(*this, "resblocks");
   double samples_per_frame = 1;

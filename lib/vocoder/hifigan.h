@@ -11,7 +11,8 @@ namespace kobushi {
 
 // The generator of HiFi-GAN (Kong, Kim and Bae 2020). Its tensors have the names that the authors gave them.
 // With a "source" it is openvpi's NSF-HiFiGAN, which adds sines at F0: nine harmonics after every upsampling,
-// or one sine after the second.
+// or one sine after the second. With a "latent" width it is VISinger's decoder, and takes such frames for
+// Mel.
 class HifiGan : public Vocoder {
  public:
   HifiGan(const Json& config, const Recipe& recipe);

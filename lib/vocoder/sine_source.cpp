@@ -1,7 +1,5 @@
 #include "vocoder/sine_source.h"
 
-#include <numbers>
-
 namespace kobushi {
 namespace {
 
@@ -10,16 +8,6 @@ constexpr double kUsualHz = 220;
 Tensor without_gaps(Tensor f0) {
   for (int64_t i = 0; i < kSineFillFrames; ++i) f0 = torch::where(f0 > 0, f0, torch::max_pool1d(f0, 3, 1, 1));
   return torch::where(f0 > 0, f0, kUsualHz).to(torch::kDouble);
-}
-
-// From 0 to 1: a number that looks unrelated to its neighbours'. Nothing overflows 63 bits.
-Tensor scrambled(Tensor index) {
-  constexpr int64_t kMask = 0x7FFFFFFF;
-  for (const int64_t factor : {0x2C1B3C6D, 0x297A2D39, 0x45D9F3B}) {
-    index = index.bitwise_and(kMask);
-    index = index.bitwise_xor(index.bitwise_right_shift(15)) * factor;
-  }
-  return (index.bitwise_and(kMask).to(torch::kFloat) + 0.5) / (kMask + 1.0);
 }
 
 }  // namespace
@@ -44,13 +32,6 @@ Tensor SinePhase::at_samples(const Tensor& f0, const Tensor& phase) const {
       .remainder(1)
       .flatten(1)
       .to(torch::kFloat);
-}
-
-Tensor placed_noise(const Tensor& first_frame, int64_t frames, int64_t values) {
-  const Tensor index =
-      first_frame.unsqueeze(1) * values + torch::arange(frames * values, first_frame.options());
-  return ((2 * scrambled(index) - 1).clamp(-0.99999, 0.99999).erfinv() * std::numbers::sqrt2)
-      .view({-1, frames, values});
 }
 
 }  // namespace kobushi

@@ -49,10 +49,20 @@ SourceFilter::SourceFilter(const Json& config, const Recipe& recipe, double drop
   const int64_t layers = size_in(config, "layers", 1, 32);
   const int64_t points = size_in(config, "points", 2, 1024);
   context_frames_ = layers * (kKernel / 2) + kHopsPerFft + 4;
-  input_ = add_child<torch::nn::LinearImpl>(*this, "input", 2 * int64_t{recipe.bands} + points + 2, width);
+  input_ = add_child<Linear>(*this, "input", 2 * int64_t{recipe.bands} + points + 2, width);
   stack_ = register_module("stack", convnext_stack(width, layers, kKernel, dropout));
-  output_ = add_child<torch::nn::LinearImpl>(*this, "output", width, 2 * points);
+  output_ = add_child<Linear>(*this, "output", width, 2 * points);
   output_->weight.detach().mul_(0.1);
+  if (config.contains("local_width")) {
+    using torch::nn::Conv2dOptions;
+    const int64_t local = size_in(config, "local_width", 1, 256);
+    local_input_ = add_child<torch::nn::Conv2dImpl>(*this, "local_input",
+                                                    Conv2dOptions(4, local, kKernel).padding(kKernel / 2));
+    local_output_ =
+        add_child<torch::nn::Conv2dImpl>(*this, "local_output", Conv2dOptions(local, 2, 3).padding(1));
+    local_output_->weight.detach().mul_(0.1);
+    context_frames_ += 3;
+  }
 
   const int64_t hop = recipe.hop;
   const int64_t fft = kHopsPerFft * hop;
@@ -61,12 +71,23 @@ SourceFilter::SourceFilter(const Json& config, const Recipe& recipe, double drop
   const Tensor to_bins = interpolation(hz, torch::linspace(0, recipe.rate / 2.0, fft / 2 + 1));
   hz_ = Constant(hz);
   mel_to_sums_ = Constant(interpolation(band_peaks(recipe), grid).flip(1).cumsum(1).flip(1));
+  mel_to_points_ = Constant(interpolation(band_peaks(recipe), hz));
   to_bins_ = Constant(to_bins);
   to_phase_ = Constant(minimum_phase(to_bins));
   window_ = Constant(torch::constant_pad_nd(torch::hann_window(2 * hop), {hop / 2, 2 * hop - hop / 2}));
   const Tensor noise = white_noise(kNoiseFrames * hop);
   noise_spectra_ = Constant(
       frame_spectra(torch::cat({noise.slice(1, -hop), noise}, 1)).squeeze(0).slice(0, 1, -1).contiguous());
+}
+
+Tensor SourceFilter::local_changes(const Tensor& mel, const Tensor& envelope, const Tensor& f0) const {
+  const Tensor& hz = hz_.beside(f0);
+  const Tensor ripple = mel.matmul(mel_to_points_.beside(mel)) - envelope;
+  const Tensor harmonic_number = (f0 > 0) * (1 + (hz / f0.clamp_min(50)).clamp(0.5, 30).log());
+  const Tensor place = (hz / recipe_.fmax).expand_as(envelope);
+  const Tensor image =
+      torch::stack({(envelope + 4) / 2, ripple, harmonic_number / 2, place}, 3).permute({0, 3, 1, 2});
+  return local_output_->forward(torch::silu(local_input_->forward(image))).transpose(1, 2).flatten(2);
 }
 
 SourceFilter::Filters SourceFilter::filters(const VocoderInput& input) {
@@ -91,8 +112,9 @@ SourceFilter::Filters SourceFilter::filters(const VocoderInput& input) {
   const Tensor pitch = voiced * (pitch_of(f0).clamp(40, 80) - 57) / 12;
   const Tensor features =
       torch::cat({(mel + 5) / 3, (envelope + 5) / 3, (comb_(input.mel_f0) + 0.1).log(), voiced, pitch}, 2);
-  const std::vector<Tensor> changes =
-      output_->forward(stack_->forward(input_->forward(features), {})).to(torch::kFloat).chunk(2, 2);
+  Tensor both = output_->forward(stack_->forward(input_->forward(features), {})).to(torch::kFloat);
+  if (local_input_) both = both + local_changes(mel, envelope, f0);
+  const std::vector<Tensor> changes = both.chunk(2, 2);
 
   // The gains at which each source alone would give the Mel's level.
   const double harmonic_level = std::log(static_cast<double>(recipe_.rate) / recipe_.fft);

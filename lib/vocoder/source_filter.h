@@ -31,6 +31,8 @@ class SourceFilter : public Vocoder {
   };
 
   Filters filters(const VocoderInput& input);
+  // Changes to both gains that are found in the same way at every frequency: [batch, frames, 2 * points].
+  Tensor local_changes(const Tensor& mel, const Tensor& envelope, const Tensor& f0) const;
   // Applies the input's timbre. `noise_per_harmonic` is the log gain at which noise is as loud as the pulse
   // train.
   Filters recoloured(const Filters& gains, const VocoderInput& input, double noise_per_harmonic) const;
@@ -40,12 +42,14 @@ class SourceFilter : public Vocoder {
   Recipe recipe_;
   int64_t context_frames_;
   HarmonicComb comb_;
-  std::shared_ptr<torch::nn::LinearImpl> input_;
+  std::shared_ptr<Linear> input_;
   std::shared_ptr<Stack> stack_;
-  std::shared_ptr<torch::nn::LinearImpl> output_;
+  std::shared_ptr<Linear> output_;
+  std::shared_ptr<torch::nn::Conv2dImpl> local_input_, local_output_;  // null without a "local_width"
 
   Constant hz_;             // [points]
   Constant mel_to_sums_;    // [bands, grid]: Mel magnitudes to the sums that `band_mean` takes
+  Constant mel_to_points_;  // [bands, points]: interpolates
   Constant to_bins_;        // [points, bins]: interpolates a log gain
   Constant to_phase_;       // [points, bins]: gives the minimum phase that goes with it
   Constant window_;         // [fft]

@@ -42,6 +42,12 @@ Json vocoder_preset(const std::string& name, const Recipe& recipe) {
   if (name == "hifigan-tiny") return hifigan(recipe, 32, 3, 1, {3}, {{1, 3}});
   if (name == "source-filter")
     return {{"architecture", "source-filter"}, {"width", 192}, {"layers", 5}, {"points", 128}};
+  if (name == "source-filter-fine")
+    return {{"architecture", "source-filter"},
+            {"width", 192},
+            {"layers", 5},
+            {"points", 128},
+            {"local_width", 16}};
   if (name == "source-filter-tiny")
     return {{"architecture", "source-filter"}, {"width", 32}, {"layers", 1}, {"points", 32}};
   throw Error("unknown vocoder '{}'", name);

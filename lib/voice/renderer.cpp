@@ -15,13 +15,22 @@ namespace {
 constexpr int kCpuChunkFrames = 256;
 constexpr int kGpuChunkFrames = 4096;
 
+size_t frames_in(const Header& header, const Track& wanted) {
+  const auto latent = header.find("latent");
+  if (latent &&
+      (header.tracks[*latent].space != wanted.space || header.tracks[*latent].width != wanted.width))
+    throw Error("utterance '{}' was sung by a VISinger; give vocode the same --model as am-infer",
+                header.key);
+  return header.require(wanted.name);
+}
+
 // The frames of an utterance that are still needed, in the form that the vocoder takes.
 class PendingFrames {
  public:
-  PendingFrames(const Header& header, const Vocoder& vocoder, const Recipe& recipe)
-      : vocoder_(vocoder), recipe_(recipe), mel_track_(header.require("mel")) {
+  PendingFrames(const Header& header, const Vocoder& vocoder, const Track& wanted)
+      : vocoder_(vocoder), width_(wanted.width), mel_track_(frames_in(header, wanted)) {
     try {
-      mel_factor_ = mel_conversion(header.tracks[mel_track_].recipe, recipe);
+      mel_factor_ = mel_conversion(header.tracks[mel_track_].recipe, wanted.recipe);
     } catch (const Error& error) {
       throw Error("utterance '{}' was made with another recipe: {}; make it with wav2mel --for this model",
                   header.key, error.what());
@@ -58,7 +67,7 @@ class PendingFrames {
   VocoderInput take(int64_t start, int64_t stop, int64_t context) {
     drop_before(start - context);
     const int64_t frames = std::min(end(), stop + context) - first_;
-    VocoderInput input{.mel = tensor_of(mel_, {1, frames, recipe_.bands}),
+    VocoderInput input{.mel = tensor_of(mel_, {1, frames, width_}),
                        .f0 = tensor_of(f0_, {1, frames}),
                        .mel_f0 = tensor_of(mel_f0_, {1, frames}),
                        .first_frame = torch::full({1}, first_, torch::kLong)};
@@ -74,7 +83,7 @@ class PendingFrames {
  private:
   void drop_before(int64_t frame) {
     const int64_t count = std::max<int64_t>(0, frame - first_);
-    mel_.erase(mel_.begin(), mel_.begin() + count * recipe_.bands);
+    mel_.erase(mel_.begin(), mel_.begin() + count * width_);
     f0_.erase(f0_.begin(), f0_.begin() + count);
     mel_f0_.erase(mel_f0_.begin(), mel_f0_.begin() + count);
     if (timbre_track_) timbre_.erase(timbre_.begin(), timbre_.begin() + count * kTimbreColumns);
@@ -82,7 +91,7 @@ class PendingFrames {
   }
 
   const Vocoder& vocoder_;
-  Recipe recipe_;
+  int64_t width_;
   size_t mel_track_;
   float mel_factor_ = 1;
   std::optional<size_t> f0_track_, voicing_track_, timbre_track_;
@@ -97,21 +106,21 @@ class PendingFrames {
 Renderer::Renderer(const RendererOptions& options) : options_(options) {
   const torch::Device device = prepare_to_infer(options.device);
   const ModelFile file = open_model(options.model);
-  recipe_ = recipe_of(file);
+  frames_ = frames_of(file);
   vocoder_ = load_vocoder(file);
   vocoder_->to(device);
   fold(*vocoder_, options.precision, options.threads);
   if (options_.chunk_frames == 0) options_.chunk_frames = device.is_cpu() ? kCpuChunkFrames : kGpuChunkFrames;
 }
 
-void Renderer::check(const Header& header) const { PendingFrames(header, *vocoder_, recipe_); }
+void Renderer::check(const Header& header) const { PendingFrames(header, *vocoder_, frames_); }
 
 void Renderer::render(StreamReader& reader, const Header& header, int threads,
                       const std::function<void(std::span<const float>)>& emit) const {
-  PendingFrames pending(header, *vocoder_, recipe_);
+  PendingFrames pending(header, *vocoder_, frames_);
   const torch::Device device = vocoder_->parameters().front().device();
   const int64_t context = vocoder_->context_frames();
-  const int64_t hop = recipe_.hop;
+  const int64_t hop = frames_.recipe.hop;
   OrderedPool<std::vector<float>> pool(threads, emit);
   int64_t start = 0;
   const auto submit = [&](int64_t stop, int64_t samples) {
@@ -135,7 +144,7 @@ void Renderer::render(StreamReader& reader, const Header& header, int threads,
       submit(start + options_.chunk_frames, options_.chunk_frames * hop);
   }
   // Centred frames reach up to a hop past the end of the sound.
-  const int64_t excess = pending.end() * hop - std::llround(to_seconds(reader.duration()) * recipe_.rate);
+  const int64_t excess = pending.end() * hop - std::llround(to_seconds(reader.duration()) * rate());
   if (start < pending.end())
     submit(pending.end(), (pending.end() - start) * hop - std::clamp<int64_t>(excess, 0, hop));
   pool.finish();

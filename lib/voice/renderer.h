@@ -25,7 +25,7 @@ class Renderer {
  public:
   explicit Renderer(const RendererOptions& options);
 
-  int rate() const { return recipe_.rate; }
+  int rate() const { return frames_.recipe.rate; }
   // Throws if an utterance's tracks are not what the vocoder takes.
   void check(const Header& header) const;
   // Reads the rest of the utterance whose header was just read.
@@ -34,7 +34,7 @@ class Renderer {
 
  private:
   std::shared_ptr<Vocoder> vocoder_;
-  Recipe recipe_;
+  Track frames_;
   RendererOptions options_;
 };
 

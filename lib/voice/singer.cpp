@@ -44,14 +44,14 @@ Tensor over_windows(
 
 // The network has heard only the rests' breaths and room noise, so a rest at either end of a phrase fades
 // out.
-void fade_rests(const Phrase& phrase, const Recipe& recipe, std::vector<float>& mel) {
+void fade_rests(const Phrase& phrase, std::span<const float> silent, std::vector<float>& mel) {
   const auto fade = [&](size_t phone, int64_t outermost, int64_t inwards) {
     if (phrase.phones[phone].symbol != kRest) return;
     const int64_t frames = (phrase.bounds[phone + 1] - phrase.bounds[phone]) * 3 / 4;
     for (int64_t i = 0; i < frames; ++i) {
-      for (float& value : std::span(mel).subspan((outermost + inwards * i) * recipe.bands, recipe.bands)) {
-        value = std::lerp(recipe.silence(), value, static_cast<float>(i) / static_cast<float>(frames));
-      }
+      float* frame = &mel[(outermost + inwards * i) * silent.size()];
+      for (size_t k = 0; k < silent.size(); ++k)
+        frame[k] = std::lerp(silent[k], frame[k], static_cast<float>(i) / static_cast<float>(frames));
     }
   };
   fade(0, 0, 1);
@@ -59,7 +59,7 @@ void fade_rests(const Phrase& phrase, const Recipe& recipe, std::vector<float>& 
 }
 
 Chunk sing_phrase(AcousticModel& model, const Phrase& phrase, const std::vector<Curve>& curves,
-                  int64_t singer, const Recipe& recipe) {
+                  int64_t singer, const Track& track, std::span<const float> silent) {
   const InferenceThread inference;
   const Tensor heads =
       over_windows(model, phrase, singer, [&](const Tensor& expanded, const FrameInput& frames, int64_t) {
@@ -67,7 +67,7 @@ Chunk sing_phrase(AcousticModel& model, const Phrase& phrase, const std::vector<
         return torch::stack({output.pitch, output.voicing}, 2);
       });
   std::vector<float> f0 = tuned_f0(phrase, floats_of(heads.select(1, 0)), floats_of(heads.select(1, 1)));
-  follow_curves(curves, recipe, phrase.first_frame(), f0);
+  follow_curves(curves, track.recipe, phrase.first_frame(), f0);
   const Tensor f0_row = tensor_of(f0, {1, phrase.frames()}).to(model.device());
   const Tensor mel = over_windows(
       model, phrase, singer, [&](const Tensor& expanded, const FrameInput& frames, int64_t first) {
@@ -75,16 +75,18 @@ Chunk sing_phrase(AcousticModel& model, const Phrase& phrase, const std::vector<
       });
   Chunk chunk;
   chunk.frames = phrase.frames();
-  chunk.tracks = {floats_of(mel.clamp_min(recipe.silence())), f0, floats_of(f0_row > 0)};
-  fade_rests(phrase, recipe, chunk.tracks[0]);
+  chunk.tracks = {floats_of(track.name == "mel" ? mel.clamp_min(track.recipe.silence()) : mel), f0,
+                  floats_of(f0_row > 0)};
+  fade_rests(phrase, silent, chunk.tracks[0]);
   return chunk;
 }
 
-Chunk silence(int64_t frames, const Recipe& recipe) {
+Chunk silence(int64_t frames, std::span<const float> silent) {
   Chunk chunk;
   chunk.frames = frames;
-  chunk.tracks = {std::vector(frames * recipe.bands, recipe.silence()), std::vector<float>(frames),
-                  std::vector<float>(frames)};
+  chunk.tracks = {{}, std::vector<float>(frames), std::vector<float>(frames)};
+  for (int64_t t = 0; t < frames; ++t)
+    chunk.tracks[0].insert(chunk.tracks[0].end(), silent.begin(), silent.end());
   return chunk;
 }
 
@@ -112,7 +114,12 @@ Singer::Singer(const SingerOptions& options) {
   const ModelFile file = open_model(options.model);
   recipe_ = recipe_of(file);
   model_ = load_acoustic_model(file);
+  frames_ = frames_of(file);
+  if (frames_.width != model_->frame_width())
+    throw Error("{}: its acoustic model and vocoder do not fit", file.name());
+  silent_frame_ = floats_of(model_->silent_frame());
   model_->to(device);
+  fold(*model_, "fp32", options.threads);
   const std::vector<std::string>& singers = model_->repertoire().singers;
   if (!options.singer.empty()) singer_ = std::ranges::find(singers, options.singer) - singers.begin();
   if (singer_ == std::ssize(singers))
@@ -121,6 +128,7 @@ Singer::Singer(const SingerOptions& options) {
 
 Header Singer::header(const std::string& key) const {
   Header made = voice_header(key, recipe_, {"mel", "f0", "voicing"});
+  made.tracks[0] = frames_;
   made.label_tracks = {"phonemes", "notes"};
   return made;
 }
@@ -163,13 +171,16 @@ void Singer::sing(const std::vector<Phone>& phones, const std::vector<Curve>& cu
   int64_t sung = 0;
   const auto rest_until = [&](int64_t end) {
     for (; sung < end; sung = std::min(end, sung + kSilentFramesPerChunk)) {
-      pool.submit(
-          [this, frames = std::min(end - sung, kSilentFramesPerChunk)] { return silence(frames, recipe_); });
+      pool.submit([this, frames = std::min(end - sung, kSilentFramesPerChunk)] {
+        return silence(frames, silent_frame_);
+      });
     }
   };
   for (const Phrase& phrase : phrases) {
     rest_until(phrase.first_frame());
-    pool.submit([this, &phrase, &curves] { return sing_phrase(*model_, phrase, curves, singer_, recipe_); });
+    pool.submit([this, &phrase, &curves] {
+      return sing_phrase(*model_, phrase, curves, singer_, frames_, silent_frame_);
+    });
     sung += phrase.frames();
   }
   rest_until(total);

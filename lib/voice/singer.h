@@ -17,13 +17,14 @@ struct SingerOptions {
   std::string model = "voice";
   std::string singer;  // empty for the voice's first
   std::string device = "auto";
+  int threads = 0;
 };
 
 class Singer {
  public:
   explicit Singer(const SingerOptions& options);
 
-  // The tracks mel, f0 and voicing, and the label tracks phonemes and notes.
+  // The tracks mel (or latent), f0 and voicing, and the label tracks phonemes and notes.
   Header header(const std::string& key) const;
   const std::vector<std::string>& phonemes() const;
   // Gives the phones from `phones_of` their times, by the voice's own sense of how long each should be.
@@ -35,6 +36,8 @@ class Singer {
  private:
   std::shared_ptr<AcousticModel> model_;
   Recipe recipe_;
+  Track frames_;
+  std::vector<float> silent_frame_;
   int64_t singer_ = 0;
 };
 

@@ -1,5 +1,8 @@
 #include "voice/voice_file.h"
 
+#include <boost/crc.hpp>
+
+#include "acoustic/visinger.h"
 #include "base/error.h"
 #include "nn/weights.h"
 
@@ -20,11 +23,28 @@ Recipe recipe_of(const ModelFile& file) {
   return at_place(file.name(), [&] { return file.part("recipe", "recipe").get<Recipe>(); });
 }
 
+Track frames_of(const ModelFile& file) {
+  const Recipe recipe = recipe_of(file);
+  return at_place(file.name(), [&]() -> Track {
+    const Json& vocoder = file.part("vocoder", "vocoder");
+    if (!vocoder.contains("latent")) return {.name = "mel", .width = recipe.bands, .recipe = recipe};
+    boost::crc_32_type checksum;
+    for (const auto& [name, tensor] : file.tensors()) {
+      if (name.starts_with("vocoder.conv_pre"))
+        checksum.process_bytes(tensor.bytes.data(), tensor.bytes.size());
+    }
+    return {.name = "latent",
+            .width = vocoder["latent"],
+            .recipe = recipe,
+            .space = std::format("{:08x}", checksum())};
+  });
+}
+
 std::shared_ptr<AcousticModel> load_acoustic_model(const ModelFile& file) {
   const Recipe recipe = recipe_of(file);
   return at_place(file.name(), [&] {
-    return with_weights(std::make_shared<AcousticModel>(file.part("acoustic", "acoustic model"), recipe),
-                        file.tensors(), kAcousticPrefix);
+    return with_weights(make_acoustic_model(file.part("acoustic", "acoustic model"), recipe), file.tensors(),
+                        kAcousticPrefix);
   });
 }
 

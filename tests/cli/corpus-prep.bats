@@ -45,3 +45,12 @@ findings() { corpus-prep songs --out corpus --json | jq -r '.findings[] | "\(.so
   corpus-prep "$data/pjs" --out corpus --json |
     holds '.left_out == 0 and [.findings[] | .song + " " + (.cause | split(":")[0])] == ["pjs001 offset", "pjs012 octave", "pjs016 tempo"]'
 }
+
+@test "validation songs are saved with a score that sings them again" {
+  sing_corpus songs "$sakura" "$furusato"
+  corpus-prep songs --validation furusato --out corpus --save-validation held
+  [[ $(ls held) == $'furusato.tsv\nfurusato.wav' ]]
+  am-infer held/furusato.tsv | vocode -o again.wav
+  svs-eval --align step --json held/furusato.wav again.wav | holds '.mcd_db < 1.5 and .semitone_accuracy > 0.97'
+  refuses 2 "must lie outside songs" corpus-prep songs --out other --save-validation songs/
+}

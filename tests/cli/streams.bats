@@ -40,3 +40,13 @@ song=$BATS_FILE_TMPDIR/song.kbs
   read -r _ doubled < <(od -An -j16 -N8 -tu4 --endian=big two.png)
   ((width == 512 && doubled == 2 * height))
 }
+
+@test "tables are drawn as charts, however they are saved" {
+  printf 'system\tMCD\nours\t5.1\nours\t5.3\ntheirs\t6\n' > clean.tsv
+  printf 'Results;\r\nsystem;MCD\r\nours;5,1\r\n;\r\nours;5,3\r\ntheirs;6\r\n' > saved.csv
+  cmp <(stream-plot clean.tsv) <(stream-plot saved.csv)
+  run -1 cmp <(p-schedule --epochs 9 --start 2 | stream-plot) <(p-schedule --epochs 9 --start 3 | stream-plot)
+  [[ $output == *differ* ]]
+  printf 'theirs\tmuch\n' >> clean.tsv
+  refuses 1 "line 5" stream-plot clean.tsv -o chart.png
+}

@@ -59,3 +59,15 @@ is_past() { [[ $(step_of "$1") -gt $2 ]]; }
   stream-info --json run/best.safetensors | holds ".steps == $best"
   grep -aq "audio/wav" run/events.out.tfevents.*
 }
+
+@test "a fork reaches the weights of a run that was never apart, and must share its past" {
+  job=(joint-train --corpus "$corpus" "${tiny[@]}" --discriminator tiny --epochs 4 --epoch-steps 3)
+  "${job[@]}" --start 2 --out whole
+  "${job[@]}" --final 0 --until 2 --out trunk
+  "${job[@]}" --start 2 --fork trunk --until 3 --out branch
+  "${job[@]}" --start 2 --fork trunk --out branch
+  cmp whole/last.safetensors branch/last.safetensors
+  refuses 1 "trunk: holds a run with another schedule" "${job[@]}" --start 1 --fork trunk --out early
+  refuses 1 "another seed" "${job[@]}" --start 2 --seed 5 --fork trunk --out seeded
+  refuses 1 "has already taken all 12 steps" "${job[@]}" --start 2 --fork whole --out late
+}

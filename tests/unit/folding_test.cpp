@@ -3,6 +3,7 @@
 #include "detector/network.h"
 #include "network_support.h"
 #include "nn/conv.h"
+#include "nn/layers.h"
 #include "vocoder/vocoder.h"
 
 namespace kobushi {
@@ -43,6 +44,21 @@ TEST_P(Folding, AnyConvolutionMatchesLibTorchs) {
     ASSERT_LT(largest_difference(conv.forward(x, residual), wanted), 1e-5) << trial;
     conv.fold(torch::kBFloat16);
     ASSERT_LT(largest_difference(conv.forward(x, residual), wanted), 0.03) << trial;
+  }
+}
+
+TEST_P(Folding, AnyDenseLayerOrTimeConvolutionMatchesLibTorchs) {
+  Random random(2);
+  for (int trial = 0; trial < 50; ++trial) {
+    const Tensor x = torch::randn({2, 1 + random.below(200), 1 + random.below(100)});
+    const int64_t outputs = 1 + random.below(100);
+    const auto check = [&](auto layer) {
+      const Tensor wanted = layer.forward(x);
+      layer.fold(torch::kFloat);
+      EXPECT_LT(largest_difference(layer.forward(x), wanted), 1e-5) << trial;
+    };
+    check(Linear(x.size(2), outputs));
+    check(TimeConv(x.size(2), outputs, 5));
   }
 }
 

@@ -1,6 +1,8 @@
 #include <torch/optim/adamw.h>
 
+#include "acoustic/visinger.h"
 #include "joint/losses.h"
+#include "joint/spectral_losses.h"
 #include "network_support.h"
 #include "train/optimiser.h"
 
@@ -125,6 +127,55 @@ TEST_P(Joint, ASegmentsAudioLinesUpWithItsMelAlsoWhenPlayedFaster) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Vocoders, Joint, testing::Values("source-filter-tiny", "hifigan-tiny"));
+
+TEST(VarianceLoss, IsTheSquaredLogRatioOverVoicedFrames) {
+  torch::manual_seed(1);
+  const Tensor target = 30 * torch::randn({2, 40, 96});
+  const Tensor f0 = torch::full({2, 40}, 200.F);
+  const Tensor smoothed = target / 2 + torch::randn({96});
+  f0.slice(1, 30).zero_();
+  smoothed.slice(1, 30).fill_(1e3);
+  EXPECT_LT(
+      largest_difference(variance_loss(smoothed, target, f0), torch::full({2}, std::pow(std::log(4), 2))),
+      1e-3);
+}
+
+TEST(VISinger, TheFlowCarriesThePosteriorToThePriorAndBack) {
+  const torch::NoGradGuard no_grad;
+  const Corpus corpus(test_data("version1/corpus"));
+  const Networks networks = make_networks(
+      {.acoustic = "visinger-tiny", .vocoder = "hifigan-tiny", .discriminator = "none"}, corpus);
+  auto& model = dynamic_cast<VISinger&>(*networks.acoustic);
+  for (const auto& item : model.named_parameters()) {
+    if (item.key().starts_with("couplings")) item.value().normal_(0, 0.3);
+  }
+  const Tensor latent = torch::randn({2, 20, 8});
+  const Tensor mask = torch::ones({2, 20, 1});
+  const Tensor carried = model.flow(latent, mask, false);
+  EXPECT_GT(largest_difference(carried, latent), 0.1);
+  EXPECT_LT(largest_difference(model.flow(carried, mask, true), latent), 1e-4);
+}
+
+TEST(VISinger, TheDivergenceAveragesToThatOfTwoGaussians) {
+  const torch::NoGradGuard no_grad;
+  const Corpus corpus(test_data("version1/corpus"));
+  const Networks networks = make_networks(
+      {.acoustic = "visinger-tiny", .vocoder = "hifigan-tiny", .discriminator = "none"}, corpus);
+  const NamedTensors weights = weights_of(*networks.acoustic, "");
+  // The posterior is N(1, e^-1) and the prior N(-1, e^0.5) in each of 8 channels; a new flow changes nothing.
+  for (const auto& [layer, mean, log_scale] :
+       {std::tuple("posterior.output.", 1, -1.0), {"decoder_output.", -1, 0.5}}) {
+    weights.at(layer + std::string("weight")).zero_();
+    weights.at(layer + std::string("bias")).fill_(mean).slice(0, 8).fill_(log_scale);
+  }
+  const Batches batches(corpus, networks.acoustic->repertoire(), 32, 16);
+  Random random(1);
+  const Batch batch = batches.collate(std::vector(64, batches.draw(random, 0)), 16);
+  const Tensor divergence =
+      JointLoss(networks, {}, corpus.recipe(), torch::kCPU).acoustic_pass(batch).losses["divergence"];
+  EXPECT_NEAR(divergence.mean().item<double>(), 8 * (1.5 + (std::exp(-2) + 4) / (2 * std::exp(1)) - 0.5),
+              0.1);
+}
 
 TEST(AdamW, MatchesLibTorchsWithClipping) {
   const auto layer = [] {

@@ -213,6 +213,15 @@ TEST(Tuning, CentresEachNoteAndKeepsItsShape) {
   EXPECT_NEAR(hz_to_pitch(f0[0]), 68, 0.001);
 }
 
+TEST(Tuning, AGlideThatWouldFillTheNoteEndsOnItsPitch) {
+  const Phrase phrase = split_phrases(sung(score_of({note("A", 6, "a")})), 80, 40).at(0);
+  std::vector<float> glide;
+  for (int t = 0; t < 40; ++t) glide.push_back(62 + 7 * std::min(1.F, static_cast<float>(t) / 30));
+  const std::vector<float> f0 = tuned_f0(phrase, glide, std::vector<float>(40, 1));
+  EXPECT_LT(hz_to_pitch(f0[0]), 66);
+  for (int t = 6; t < 34; ++t) EXPECT_NEAR(hz_to_pitch(f0[t]), 69, 0.35) << t;
+}
+
 // Each note's phonemes without their language, with bars between the notes.
 std::string pronounced(const std::string& lyrics, const LyricOptions& options = {}) {
   Score score;

@@ -1,0 +1,10 @@
+# For two cores. On a CPU without bfloat16, add PRECISION=fp32. Raise EPOCHS, in eights, to train longer.
+EPOCHS ?= 8
+PRECISION ?= bf16
+SEEDS ?= 1 2 3
+OPTIONS = --epoch-steps 150 --batch 4 --clip-frames 160 --segment-frames 16 --discriminator small --threads 1 --precision $(PRECISION)
+bilstm.network = --acoustic bilstm-small --acoustic-rate 2e-3
+transformer.network = --acoustic transformer-small --acoustic-rate 2e-3
+visinger.network = --acoustic visinger-small --acoustic-rate 1e-3
+main.network = --vocoder source-filter
+hifigan.network = --vocoder hifigan-v2 --vocoder-rate 1e-3

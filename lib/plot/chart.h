@@ -1,0 +1,23 @@
+// Tables as charts.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kobushi {
+
+struct ChartTable {
+  std::string name;
+  std::vector<std::string> columns;         // the headings; empty where the table has none
+  std::vector<std::string> labels;          // the first column, if it holds names
+  std::vector<std::vector<double>> values;  // for each column of numbers
+};
+
+ChartTable parse_chart_table(std::string_view text, const std::string& name);
+
+// Tables of numbers become curves over their first column, all in one chart. A table whose rows have names
+// becomes a panel of dots for each column, where rows of one name share a line.
+std::string chart_png(const std::vector<ChartTable>& tables, int width);
+
+}  // namespace kobushi
