@@ -15,6 +15,11 @@ kobushi_unit_tests(signal_tests base stream audio dsp score labels metrics run e
 target_link_libraries(signal_tests PRIVATE kobushi_checkpoint kobushi_events kobushi_ornament kobushi_metrics kobushi_prep kobushi_run)
 target_compile_options(signal_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 
+if(KOBUSHI_PLOTS)
+  target_sources(signal_tests PRIVATE unit/chart_test.cpp)
+  target_link_libraries(signal_tests PRIVATE kobushi_plot)
+endif()
+
 if(KOBUSHI_NETWORKS)
   kobushi_unit_tests(network_tests vocoder acoustic joint detector folding)
   target_link_libraries(network_tests PRIVATE kobushi_detector kobushi_joint)

@@ -1,4 +1,5 @@
 complete -c svs-eval -l align -x -a 'dtw step' -d 'how frames are paired'
+complete -c svs-eval -l mos -d 'turn listeners ratings into mean opinion scores'
 complete -c svs-eval -l json -d 'report as JSON'
 complete -c svs-eval -l threads -x -d 'threads to use'
 complete -c svs-eval -l output -s o -r -d 'where to write'

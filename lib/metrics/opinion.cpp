@@ -34,8 +34,10 @@ std::vector<Row> rows_under(std::string_view text, const std::vector<std::string
 }  // namespace
 
 Opinions::Opinions(std::string_view key) {
+  std::map<std::string, std::string> spellings;
   for (const Row& row : rows_under(key, {"sample", "system"})) {
-    if (!systems_.emplace(lower(row.text(0)), row.text(1)).second)
+    const std::string& system = spellings.emplace(lower(row.text(1)), row.text(1)).first->second;
+    if (!systems_.emplace(lower(row.text(0)), system).second)
       throw Error("line {}: sample '{}' comes twice", row.line, row.text(0));
   }
 }
@@ -46,7 +48,7 @@ void Opinions::add(std::string_view ratings) {
       throw Error("line {}: the key has no sample '{}'", row.line, row.text(1));
     if (row.number(2) < 1 || row.number(2) > 5)
       throw Error("line {}: a rating is from 1 to 5, not {}", row.line, row.text(2));
-    if (!given_.emplace(std::pair(row.text(0), lower(row.text(1))), row.number(2)).second)
+    if (!given_.emplace(std::pair(lower(row.text(0)), lower(row.text(1))), row.number(2)).second)
       throw Error("line {}: '{}' has already rated sample '{}'", row.line, row.text(0), row.text(1));
   }
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "base/error.h"
 #include "base/table.h"
@@ -51,8 +52,7 @@ std::string dots_png(const ChartTable& table, int width) {
   const double panel = (width - left) / static_cast<double>(table.values.size());
   for (size_t column = 0; column < table.values.size(); ++column, left += panel) {
     const Axis x = axis_for(table.values[column], left + kMargin, left + panel - kMargin);
-    if (column + 1 < table.columns.size())
-      canvas.text(table.columns[column + 1], {left + panel / 2, 0.7 * kLine}, 0.5);
+    canvas.text(table.columns[column], {left + panel / 2, 0.7 * kLine}, 0.5);
     for (ptrdiff_t i = 0; i < std::ssize(names); ++i)
       canvas.fill({x.from, y_of(i) - 10, x.to - x.from, 20}, 0xF7F7F7);
     draw_grid(canvas, x, 1.5 * kLine, bottom);
@@ -79,8 +79,7 @@ std::string curves_png(const std::vector<ChartTable>& tables, int width) {
     canvas.line({{x.from, y.at(tick)}, {x.to, y.at(tick)}}, kGrid);
     canvas.text(std::format("{:g}", tick), {x.from - 6, y.at(tick)}, 1);
   }
-  if (!tables[0].columns.empty())
-    canvas.text(tables[0].columns[0], {(x.from + x.to) / 2, height - kLine / 2}, 0.5);
+  canvas.text(tables[0].columns[0], {(x.from + x.to) / 2, height - kLine / 2}, 0.5);
   size_t drawn = 0;
   for (const ChartTable& table : tables) {
     for (size_t column = 1; column < table.values.size(); ++column, ++drawn) {
@@ -91,7 +90,7 @@ std::string curves_png(const std::vector<ChartTable>& tables, int width) {
       const Point key{x.to + kMargin, kMargin + kLine * (static_cast<double>(drawn) + 0.5)};
       canvas.line(points, colour, 2);
       canvas.dot(key, colour);
-      const std::string heading = column < table.columns.size() ? table.columns[column] : "";
+      const std::string& heading = table.columns[column];
       canvas.text(tables.size() == 1 && !heading.empty() ? heading : table.name + ' ' + heading,
                   {key.x + 10, key.y});
     }
@@ -102,24 +101,34 @@ std::string curves_png(const std::vector<ChartTable>& tables, int width) {
 }  // namespace
 
 ChartTable parse_chart_table(std::string_view text, const std::string& name) {
-  std::vector<Row> rows = parse_table(text);
-  const auto body = std::ranges::find_if(
-      rows, [](const Row& row) { return row.cells.size() > 1 && parse_number(row.cells.back()); });
-  if (body == rows.end()) throw Error("is neither a stream nor a table with numbers");
-  const size_t width = body->cells.size();
+  const std::vector<Row> rows = parse_table(text);
+  const auto is_number = [](const std::string& cell) { return parse_number(cell).has_value(); };
+  const auto first = std::ranges::find_if(rows, [&](const Row& row) {
+    return row.cells.size() > 1 && std::ranges::any_of(row.cells, is_number);
+  });
+  if (first == rows.end()) throw Error("is neither a stream nor a table with numbers");
+  const std::span body(first, rows.end());
+  const size_t width = first->cells.size();
   if (width > kMostColumns) throw Error("has more than the limit of {} columns", kMostColumns);
-  const bool named = std::any_of(body, rows.end(), [](const Row& row) { return !parse_number(row.text(0)); });
-  ChartTable table{.name = name, .values = std::vector<std::vector<double>>(width - (named ? 1 : 0))};
-  if (body != rows.begin() && body[-1].cells.size() == width) table.columns = body[-1].cells;
-  for (auto row = body; row != rows.end(); ++row) {
-    if (row->cells.size() != width)
-      throw Error("line {}: has {} cells, not {}", row->line, row->cells.size(), width);
-    if (named) table.labels.push_back(row->cells[0]);
-    for (size_t i = 0; i < table.values.size(); ++i) {
-      if (std::abs(table.values[i].emplace_back(row->number(named ? i + 1 : i))) > 1e100)
-        throw Error("line {}: a number is too large to draw", row->line);
+  const auto heading = std::find_if(std::reverse_iterator(first), rows.rend(),
+                                    [&](const Row& row) { return row.cells.size() >= width; });
+  ChartTable table{.name = name};
+  for (size_t i = 0; i < width; ++i) {
+    const auto numbers = std::ranges::count_if(
+        body, [&](const Row& row) { return i < row.cells.size() && is_number(row.cells[i]); });
+    if (2 * numbers >= std::ssize(body)) {
+      table.columns.push_back(heading == rows.rend() ? "" : heading->cells[i]);
+      table.values.emplace_back();
+      for (const Row& row : body) {
+        if (std::abs(table.values.back().emplace_back(row.number(i))) > 1e100)
+          throw Error("line {}: a number is too large to draw", row.line);
+      }
+    } else if (table.labels.empty() && !first->cells[i].empty()) {
+      for (const Row& row : body) table.labels.push_back(row.text(i));
     }
   }
+  if (table.values.size() < (table.labels.empty() ? 2 : 1))
+    throw Error("needs a column of numbers, and another or one of names");
   return table;
 }
 

@@ -9,9 +9,9 @@ namespace kobushi {
 
 struct ChartTable {
   std::string name;
-  std::vector<std::string> columns;         // the headings; empty where the table has none
-  std::vector<std::string> labels;          // the first column, if it holds names
-  std::vector<std::vector<double>> values;  // for each column of numbers
+  std::vector<std::string> labels;          // the first column of names, if there is one
+  std::vector<std::vector<double>> values;  // the columns of numbers
+  std::vector<std::string> columns;         // their headings, which may be empty
 };
 
 ChartTable parse_chart_table(std::string_view text, const std::string& name);

@@ -43,7 +43,7 @@ song=$BATS_FILE_TMPDIR/song.kbs
 
 @test "tables are drawn as charts, however they are saved" {
   printf 'system\tMCD\nours\t5.1\nours\t5.3\ntheirs\t6\n' > clean.tsv
-  printf 'Results;\r\nsystem;MCD\r\nours;5,1\r\n;\r\nours;5,3\r\ntheirs;6\r\n' > saved.csv
+  printf 'Results;\r\nMCD;system;note\r\n5,1;ours;new\r\n;\r\n5,3;ours\r\n6;theirs;\r\n' > saved.csv
   cmp <(stream-plot clean.tsv) <(stream-plot saved.csv)
   run -1 cmp <(p-schedule --epochs 9 --start 2 | stream-plot) <(p-schedule --epochs 9 --start 3 | stream-plot)
   [[ $output == *differ* ]]

@@ -37,9 +37,9 @@ sharp=$BATS_FILE_TMPDIR/sharp
 }
 
 @test "ratings become MOS with Student's interval, however they are saved" {
-  printf 'sample\tsystem\ns1\tours\ns2\tours\ns3\ttheirs\n' > key.tsv
+  printf 'sample\tsystem\ns1\tours\ns2\tOurs\ns3\ttheirs\n' > key.tsv
   printf 'listener,sample,rating\na,s1,3\na,s2,4\na,s3,2\n' > a.csv
-  printf '\xef\xbb\xbfMy ratings;;\r\nRating;Sample;Listener\r\n5;S1;b\r\n;;\r\n4,0;s2;b\r\n' > b.csv
+  printf '\xef\xbb\xbfMy ratings;;\r\nRating;Sample;Listener\r\n5;S1;b\r\n;;\r\n4,0;s2;B\r\n' > b.csv
   # 3, 4, 5 and 4 have a standard error of 0.4082, and t(0.975, 3) is 3.1824.
   svs-eval --mos key.tsv a.csv b.csv --json |
     holds '.systems | .ours.mos == 4 and (.ours.interval - 1.2992 | fabs) < 1e-4 and .ours.listeners == 2 and .theirs.interval == null'

@@ -1,4 +1,5 @@
 #include "metrics/dtw.h"
+#include "metrics/opinion.h"
 #include "metrics/synthesis.h"
 #include "support.h"
 
@@ -41,6 +42,31 @@ TEST(Dtw, FindsAnExactWarpAlsoInACorridor) {
     EXPECT_EQ(path.size(), b.size());
     for (const auto& [i, j] : path) ASSERT_EQ(a[i], b[j]);
   }
+}
+
+TEST(VarianceRatio, IsAQuarterWhereTheCepstraVaryHalfAsFar) {
+  Random random(1);
+  SingingFrames reference{.cepstra = std::vector<Cepstrum>(50), .f0 = std::vector<float>(50, 200)};
+  SingingFrames smoothed = reference;
+  for (size_t t = 0; t < 50; ++t) {
+    for (size_t i = 0; i < Cepstrum().size(); ++i) {
+      reference.cepstra[t][i] = static_cast<float>(random.between(-1, 1));
+      smoothed.cepstra[t][i] = 3 + reference.cepstra[t][i] / 2;
+    }
+  }
+  smoothed.cepstra.emplace_back().fill(100);
+  smoothed.f0.push_back(0);
+  EXPECT_NEAR(score_synthesis(reference, smoothed, Alignment::kStep).variance_ratio.value_or(0), 0.25, 1e-5);
+}
+
+TEST(Opinions, DamagedTablesAreRefusedCleanly) {
+  const std::string key = "sample,system\ns1,ours\ns2,theirs\n";
+  survives_damage(key, [](const std::string& text) { return Opinions(text); });
+  survives_damage("listener,sample,rating\na,s1,3\na,s2,4\nb,s1,5\n", [&](const std::string& text) {
+    Opinions opinions(key);
+    opinions.add(text);
+    return opinion_table(opinions.scores());
+  });
 }
 
 }  // namespace
