@@ -47,7 +47,7 @@ std::vector<Tensor> VISinger::posterior(const Tensor& mel, const Tensor& mask) c
 }
 
 // Each coupling shifts one half of the channels by a function of the other, so volume is kept.
-Tensor VISinger::flow(Tensor latent, const Tensor& mask, bool backwards) const {
+Tensor VISinger::flow(const Tensor& latent, const Tensor& mask, bool backwards) const {
   std::vector<Tensor> halves = latent.chunk(2, 2);
   for (int64_t step = 0; step < kCouplings; ++step) {
     const int64_t i = backwards ? kCouplings - 1 - step : step;

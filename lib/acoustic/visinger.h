@@ -24,7 +24,7 @@ class VISinger : public AcousticModel {
 
   Posterior listen(const Tensor& mel, const Tensor& expanded, const FrameInput& frames, const Tensor& f0);
   // From the posterior's space to the prior's, or `backwards`.
-  Tensor flow(Tensor latent, const Tensor& mask, bool backwards) const;
+  Tensor flow(const Tensor& latent, const Tensor& mask, bool backwards) const;
 
  private:
   struct WaveNet;

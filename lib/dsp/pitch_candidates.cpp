@@ -82,6 +82,21 @@ void propose(std::span<const float> autocorrelation, int rate, PitchFrame& frame
   for (PitchCandidate& candidate : frame.candidates) candidate.salience /= peaks[0].salience;
 }
 
+// A tone repeats after two periods as well as after one. Salience tells them apart only at low pitch, where
+// the window weakens the longer lag.
+void demote_subharmonics(PitchFrame& frame) {
+  constexpr float kAsPeriodic = 0.02;
+  constexpr float kDemotion = 0.1;
+  for (PitchCandidate& low : frame.candidates) {
+    const bool explained = std::ranges::any_of(frame.candidates, [&](const PitchCandidate& high) {
+      const float ratio = high.hz / low.hz;
+      return ratio > 1.5F && std::abs(ratio - std::round(ratio)) < 0.03F &&
+             high.periodicity > low.periodicity - kAsPeriodic;
+    });
+    if (explained) low.salience -= kDemotion;
+  }
+}
+
 }  // namespace
 
 PitchAnalyser::PitchAnalyser(int rate, int hop)
@@ -136,6 +151,7 @@ std::vector<PitchFrame> PitchAnalyser::analyse(std::span<const float> samples, i
     back.inverse();
     propose(back.signal(), rate_, result[i]);
     for (PitchCandidate& candidate : result[i].candidates) refine(center, candidate);
+    demote_subharmonics(result[i]);
   }
   return result;
 }

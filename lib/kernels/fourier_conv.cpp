@@ -21,7 +21,7 @@ constexpr double angle_of(int node) {
 }
 
 // sqrt(w) of each inner node.
-const auto kTwiddles = [] {
+const auto kTwiddles = []() noexcept {
   std::array<std::complex<float>, 16> twiddles;
   for (int node = 1; node < std::ssize(twiddles); ++node)
     twiddles[node] = std::polar(1.0, angle_of(2 * node));
@@ -126,7 +126,7 @@ struct Transforms {
         interpolate<kRoots>(z.data(), &z[kRoots]);
         const Vector offset = load(&bias[channel], width - channel);
         // The first taps - 1 samples have wrapped around.
-        for (size_t i = taps - 1, at = start + channel; i < kSize && at < out.size(); ++i, at += step) {
+        for (size_t i = taps - 1, at = start + channel; i < z.size() && at < out.size(); ++i, at += step) {
           const Vector sum = hn::Add(z[i], offset);
           store(residual ? hn::Add(sum, load(residual + at, width - channel)) : sum, &out[at],
                 width - channel);

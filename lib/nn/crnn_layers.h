@@ -14,6 +14,7 @@ class ConvBlock : public torch::nn::Conv2dImpl, public Foldable {
  public:
   ConvBlock(int64_t inputs, std::shared_ptr<torch::nn::BatchNorm2dImpl> norm, int64_t pool);
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): it is not virtual in LibTorch
   Tensor forward(const Tensor& x);
   void fold(torch::ScalarType products) override;
 

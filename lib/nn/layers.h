@@ -13,6 +13,7 @@ class Linear : public torch::nn::LinearImpl, public Foldable {
  public:
   using LinearImpl::LinearImpl;
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): it is not virtual in LibTorch
   Tensor forward(const Tensor& x);
   void fold(torch::ScalarType products) override;
 

@@ -243,6 +243,8 @@ void prepare_to_train(const LoopOptions& options, const Team& team) {
   if (options.batch % team.size() != 0) {
     throw UsageError("--batch {} cannot be divided among {} processes", options.batch, team.size());
   }
+  // Threads that spin while they wait make two trainers on the same cores four times slower than need be.
+  setenv("OMP_WAIT_POLICY", "passive", 0);
   const int fair_share =
       std::max(1, static_cast<int>(std::thread::hardware_concurrency()) / team.local_size());
   torch::set_num_threads(options.threads > 0 ? options.threads : std::min(thread_count(0), fair_share));

@@ -58,3 +58,12 @@ take=$BATS_FILE_TMPDIR/take.wav
     fi
   done < <(find "$data/audio-formats" -type f ! -name '*.md' ! -iname 'license*')
 }
+
+@test "high notes are not heard an octave low" {
+  for note in F:5:698 A:5:880 C:6:1047 E:6:1319; do
+    for syllable in ta ri mo; do
+      score r:0:1: "${note%:*}:1:$syllable" r:0:1: | am-infer | vocode -o high.wav
+      f0_between high.wav 0.6 0.9 | holds "all(. / ${note##*:} - 1 | fabs < 0.03)"
+    done
+  done
+}
