@@ -70,7 +70,7 @@ kobushi_network_library(acoustic kobushi_nn kobushi_score)
 kobushi_network_library(vocoder kobushi_nn)
 kobushi_network_library(voice kobushi_acoustic kobushi_vocoder)
 kobushi_network_library(import kobushi_checkpoint kobushi_voice)
-kobushi_network_library(train kobushi_nn kobushi_run)
+kobushi_network_library(train kobushi_nn kobushi_run ${CMAKE_DL_LIBS})
 kobushi_network_library(joint kobushi_corpus kobushi_train kobushi_voice)
 kobushi_network_library(detector kobushi_corpus kobushi_events kobushi_train)
 

@@ -67,7 +67,9 @@ VISinger::Posterior VISinger::listen(const Tensor& mel, const Tensor& expanded, 
                                      const Tensor& f0) {
   const std::vector<Tensor> prior = decoder_heads(expanded, frames, f0);
   const std::vector<Tensor> heard = posterior(mel, frames.mask);
-  const Tensor latent = is_training() ? heard[0] + heard[1].exp() * torch::randn_like(heard[0]) : heard[0];
+  const Tensor noise =
+      is_training() ? torch::randn_like(heard[0]) : placed_noise(frames.first, mel.size(1), frame_width());
+  const Tensor latent = heard[0] + heard[1].exp() * noise;
   const Tensor distance = (flow(latent, frames.mask, false) - prior[0]) * (-prior[1]).exp();
   return {.latent = latent,
           .divergence = (prior[1] - heard[1] + (distance.square() - 1) / 2).sum(2),

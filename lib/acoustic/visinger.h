@@ -17,7 +17,7 @@ class VISinger : public AcousticModel {
   Tensor silent_frame() override;
 
   struct Posterior {
-    Tensor latent;      // [batch, frames, latent]; the mean, unless the model is training
+    Tensor latent;      // [batch, frames, latent]; outside training, always the same draw
     Tensor divergence;  // [batch, frames]: an estimate of KL(posterior || prior)
     Tensor phonemes;    // [batch, frames, phonemes]: the phoneme predictor's logits
   };

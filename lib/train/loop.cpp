@@ -14,6 +14,7 @@
 #include "nn/device.h"
 #include "run/folder.h"
 #include "run/log.h"
+#include "train/waiting.h"
 
 namespace kobushi {
 namespace {
@@ -67,7 +68,9 @@ class Run {
     if (team_.leads()) progress.emplace("training", total, at_.step);
     if (team_.leads() && !std::filesystem::exists(folder_->checkpoint())) save_checkpoint();
     int signal = 0;
+    WaitingPolicy waiting;
     while (at_.step < total && !out_of_patience() && signal == 0) {
+      waiting.update();
       signal = take_step();
       const bool epoch_ends = at_.step % options_.epoch_steps == 0;
       if (epoch_ends) require_same_weights();
@@ -243,8 +246,6 @@ void prepare_to_train(const LoopOptions& options, const Team& team) {
   if (options.batch % team.size() != 0) {
     throw UsageError("--batch {} cannot be divided among {} processes", options.batch, team.size());
   }
-  // Threads that spin while they wait make two trainers on the same cores four times slower than need be.
-  setenv("OMP_WAIT_POLICY", "passive", 0);
   const int fair_share =
       std::max(1, static_cast<int>(std::thread::hardware_concurrency()) / team.local_size());
   torch::set_num_threads(options.threads > 0 ? options.threads : std::min(thread_count(0), fair_share));
