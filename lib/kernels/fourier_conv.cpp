@@ -1,8 +1,6 @@
 #include "kernels/fourier_conv.h"
 
-#include <bit>
-#include <complex>
-#include <numbers>
+#include "kernels/fourier_roots.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/fourier_conv.cpp"
@@ -13,20 +11,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace kobushi::HWY_NAMESPACE {
 namespace {
-
-// Node 1 of a binary tree is the modulus z^(N/2) - i. A node z^n - w has the children z^(n/2) -+ sqrt(w), and
-// the leaves are the roots. This is the angle of a node's w.
-constexpr double angle_of(int node) {
-  return node == 1 ? std::numbers::pi / 2 : angle_of(node / 2) / 2 + node % 2 * std::numbers::pi;
-}
-
-// sqrt(w) of each inner node.
-const auto kTwiddles = []() noexcept {
-  std::array<std::complex<float>, 16> twiddles;
-  for (int node = 1; node < std::ssize(twiddles); ++node)
-    twiddles[node] = std::polar(1.0, angle_of(2 * node));
-  return twiddles;
-}();
 
 // The polynomial of a node, with `kCount` coefficients, to its values at the leaves below, in place.
 template <int kCount>

@@ -1,6 +1,5 @@
 #include "kernels/products.h"
 
-#include <bit>
 #include <cstdlib>
 
 #include <sys/mman.h>
