@@ -42,9 +42,7 @@ cli::Tool describe_tool(JointOptions& options) {
 }
 
 void run(const JointOptions& options, const cli::Arguments& arguments) {
-  const ScheduleOptions& flags = options.schedule;
-  if (!options.schedule_file.empty() &&
-      (flags.epochs || flags.start || flags.end || flags.final || flags.rate || flags.shape)) {
+  if (!options.schedule_file.empty() && (options.schedule.epochs || options.schedule.shapes_p())) {
     report("the file after --schedule decides the epochs and p; --epochs to --shape are not used");
   }
   if (options.freeze != "none" && options.init.empty() &&

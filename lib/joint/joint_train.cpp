@@ -262,9 +262,7 @@ int joint_train(JointOptions options, const std::string& report_path) {
   }
   Networks networks = make_networks(options, corpus);
   if (networks.is_visinger()) {
-    const ScheduleOptions& flags = options.schedule;
-    if (flags.start || flags.end || flags.final || flags.rate || flags.shape ||
-        !options.schedule_file.empty() || options.freeze != "none")
+    if (options.schedule.shapes_p() || !options.schedule_file.empty() || options.freeze != "none")
       throw UsageError(
           "VISinger trains end to end on labelled songs: it has no schedule, and nothing can be frozen");
     std::ranges::fill(schedule, 1);

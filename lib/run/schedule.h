@@ -20,6 +20,9 @@ struct ScheduleOptions {
   std::optional<double> final;
   std::optional<double> rate;
   std::optional<std::string> shape;
+
+  // Whether any but `epochs` was given.
+  bool shapes_p() const { return start || end || final || rate || shape; }
 };
 
 // All but --epochs, which each tool words its own way.
