@@ -37,7 +37,8 @@ cli::Tool describe_tool(Settings& settings) {
           "stream-conv --to notes. Lyrics are kana, romaji, pinyin, English, words of --dictionary, or "
           "phonemes in brackets, as in [l a]. Pitch bends, vibrato and F0 curves in the score are sung.",
       .output =
-          "A stream with an utterance for each score: the tracks mel, f0 and voicing, and the labels "
+          "A stream with an utterance for each score: the tracks mel (from a VISinger, latent), f0 and "
+          "voicing, and the labels "
           "phonemes and "
           "notes. Time 0 is the start of the score, or with --timing of the label file.",
       .examples = {{"Sing a score", "am-infer song.musicxml | vocode > song.wav"},
@@ -88,23 +89,24 @@ void run(const Settings& settings, const cli::Arguments& arguments) {
   cli::Batch batch(settings.keep_going);
   OrderedPool<Utterance> short_ones(settings.voice.threads,
                                     [&](const Utterance& sung) { writer.write(sung); });
-  for (const std::string& path : paths) {
-    SongPlan plan;
-    if (!batch.attempt([&] { plan = plan_song(path, settings.song, pronouncer); })) continue;
-    warn_of(fit_to_inventory(plan.phones, singer.phonemes(), timed), warned);
-    const Header header = singer.header(key_of(path));
-    if (paths.size() > 1 && plan.phones.back().end < kShortSeconds) {
-      short_ones.submit([&singer, header, plan] { return sing_whole(singer, header, plan); });
-      continue;
+  short_ones.finish_after([&] {
+    for (const std::string& path : paths) {
+      SongPlan plan;
+      if (!batch.attempt([&] { plan = plan_song(path, settings.song, pronouncer); })) continue;
+      warn_of(fit_to_inventory(plan.phones, singer.phonemes(), timed), warned);
+      const Header header = singer.header(key_of(path));
+      if (paths.size() > 1 && plan.phones.back().end < kShortSeconds) {
+        short_ones.submit([&singer, header, plan] { return sing_whole(singer, header, plan); });
+        continue;
+      }
+      short_ones.finish();
+      if (!timed) singer.time(plan.phones);
+      writer.begin(header);
+      singer.sing(plan.phones, plan.curves, settings.voice.threads,
+                  [&](const Chunk& chunk) { writer.write(chunk); });
+      writer.end(to_ticks(plan.phones.back().end));
     }
-    short_ones.finish();
-    if (!timed) singer.time(plan.phones);
-    writer.begin(header);
-    singer.sing(plan.phones, plan.curves, settings.voice.threads,
-                [&](const Chunk& chunk) { writer.write(chunk); });
-    writer.end(to_ticks(plan.phones.back().end));
-  }
-  short_ones.finish();
+  });
   writer.finish();
   batch.finish();
 }

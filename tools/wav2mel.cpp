@@ -80,33 +80,35 @@ void run(const Settings& settings, const cli::Arguments& arguments) {
   OrderedPool<Utterance> short_ones(settings.threads,
                                     [&](const Utterance& utterance) { writer.write(utterance); });
   Progress progress("analysing", kSteps * std::ssize(paths));
-  for (int64_t i = 0; i < std::ssize(paths); ++i) {
-    // A stream cannot take back an utterance, so to go on after a bad file, it is read through first.
-    if (settings.keep_going && std::filesystem::status(paths[i]).type() != std::filesystem::file_type::fifo &&
-        paths[i] != "-" && !batch.attempt([&] { audio_seconds(paths[i], settings.channel); })) {
-      continue;
+  short_ones.finish_after([&] {
+    for (int64_t i = 0; i < std::ssize(paths); ++i) {
+      // A stream cannot take back an utterance, so to go on after a bad file, it is read through first.
+      if (settings.keep_going &&
+          std::filesystem::status(paths[i]).type() != std::filesystem::file_type::fifo && paths[i] != "-" &&
+          !batch.attempt([&] { audio_seconds(paths[i], settings.channel); })) {
+        continue;
+      }
+      header.key = key_of(paths[i]);
+      progress.update(kSteps * i);
+      if (paths.size() > 1 && is_short(paths[i])) {
+        short_ones.submit([&, header, i] {
+          const std::vector<float> samples =
+              read_audio(paths[i], header.tracks[0].recipe.rate, settings.channel);
+          return at_place(paths[i], [&] { return analyse(header, samples); });
+        });
+        continue;
+      }
+      short_ones.finish();
+      AudioReader audio(paths[i], header.tracks[0].recipe.rate, settings.channel);
+      writer.begin(header);
+      Analysis analysis(header, settings.threads, [&](const Chunk& chunk) { writer.write(chunk); });
+      for (std::vector<float> samples; audio.read(samples); samples.clear()) {
+        analysis.push(samples);
+        progress.update(kSteps * i + std::lround(kSteps * audio.share_read()));
+      }
+      writer.end(at_place(audio.name(), [&] { return analysis.finish(); }));
     }
-    header.key = key_of(paths[i]);
-    progress.update(kSteps * i);
-    if (paths.size() > 1 && is_short(paths[i])) {
-      short_ones.submit([&, header, i] {
-        const std::vector<float> samples =
-            read_audio(paths[i], header.tracks[0].recipe.rate, settings.channel);
-        return at_place(paths[i], [&] { return analyse(header, samples); });
-      });
-      continue;
-    }
-    short_ones.finish();
-    AudioReader audio(paths[i], header.tracks[0].recipe.rate, settings.channel);
-    writer.begin(header);
-    Analysis analysis(header, settings.threads, [&](const Chunk& chunk) { writer.write(chunk); });
-    for (std::vector<float> samples; audio.read(samples); samples.clear()) {
-      analysis.push(samples);
-      progress.update(kSteps * i + std::lround(kSteps * audio.share_read()));
-    }
-    writer.end(at_place(audio.name(), [&] { return analysis.finish(); }));
-  }
-  short_ones.finish();
+  });
   writer.finish();
   batch.finish();
 }

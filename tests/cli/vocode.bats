@@ -87,6 +87,11 @@ song=$BATS_FILE_TMPDIR/song.kbs
   cmp <(crnn-detect --threads 1 --threshold 0.01 joined.kbs) <(crnn-detect --threads 3 --threshold 0.01 joined.kbs)
   crnn-detect --threads 3 joined.kbs | stream-info --json | holds '.utterances | map(.key) == ["a", "b", "c", "d"]'
 
+  echo junk > bad
+  run -1 bash -c 'am-infer --threads 3 a.musicxml c.musicxml bad | vocode --out-dir before-bad-score'
+  run -1 bash -c 'wav2mel --threads 3 alone/{a,c}.wav bad | vocode --out-dir before-bad-audio'
+  for kept in before-bad-*; do [[ $(ls -A "$kept") == $'a.wav\nc.wav' ]]; done
+
   head -c -100 all.kbs > cut.kbs
   run -1 vocode --threads 3 --out-dir kept cut.kbs
   [[ $(ls -A kept) == $'a.wav\nb.wav\nc.wav' ]]
