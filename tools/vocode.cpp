@@ -31,7 +31,7 @@ cli::Tool describe_tool(Settings& settings) {
       .input =
           "A stream from am-infer or wav2mel. The source-filter vocoder takes mel and f0, and voicing if it "
           "is there; "
-          "HiFi-GAN takes mel.",
+          "HiFi-GAN takes mel, and a VISinger its own latent track.",
       .output =
           "A mono WAV at the model's rate, with the utterances one after another; with --out-dir, KEY.wav "
           "for each.",
