@@ -1,47 +1,69 @@
-# A thin front for CMake. Everything that it installs stays inside this folder.
-ENV := $(CURDIR)/.env
+# A thin front for CMake. Nothing but `make install` writes outside this folder.
 JOBS ?= $(shell nproc)
+PREFIX ?= /usr/local
 SHARED ?= ../shared
-export PATH := $(CURDIR)/build/bin:$(ENV)/bin:$(PATH)
+FUZZ_SECONDS ?= 600
+
+FLAVOUR := $(if $(filter 1,$(CUDA)),-cuda)
+BUILD := build$(FLAVOUR)
+ENV := $(CURDIR)/.env$(FLAVOUR)
+export PATH := $(CURDIR)/$(BUILD)/bin:$(ENV)/bin:$(PATH)
 export KOBUSHI_DATA := $(abspath $(SHARED))/data
 
-CONFIGURE = cmake -G Ninja --log-level=ERROR -DCMAKE_PREFIX_PATH="$(ENV)" -DKOBUSHI_WERROR=ON \
-	-DCMAKE_C_COMPILER="$(ENV)/bin/gcc" -DCMAKE_CXX_COMPILER="$(ENV)/bin/g++"
+CONFIGURE = cmake -G Ninja --log-level=ERROR -DCMAKE_PREFIX_PATH="$(ENV)" -DKOBUSHI_WERROR=ON -DKOBUSHI_BUNDLE=ON \
+	-DCMAKE_C_COMPILER="$(ENV)/bin/gcc" -DCMAKE_CXX_COMPILER="$(ENV)/bin/g++" -DCMAKE_CXX_COMPILER_LAUNCHER="$(ENV)/bin/ccache"
+ifdef FLAVOUR
+CONFIGURE += -DCUDA_TOOLKIT_ROOT_DIR="$(ENV)/targets/x86_64-linux" -DCMAKE_CUDA_COMPILER="$(ENV)/bin/nvcc" -DTORCH_CUDA_ARCH_LIST=8.0
+endif
 
-FUZZ_SECONDS ?= 600
+SANITIZE := -O1 -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZED := $(addprefix fuzz-,streams models checkpoints scores labels)
 
-.PHONY: build demo test lint fuzz fuzzer $(FUZZED) manual bench quality references clean
+.PHONY: build demo install package test sanitize lint fuzz fuzzer $(FUZZED) manual bench quality references clean
 
-build: build/build.ninja
-	cmake --build build --parallel $(JOBS)
+build: $(BUILD)/build.ninja
+	cmake --build $(BUILD) --parallel $(JOBS)
 
 demo: build
-	am-infer examples/sakura.musicxml | vocode -o build/sakura.wav
-	am-infer examples/sakura.musicxml | ornament --events examples/sakura-style.tsv | vocode -o build/sakura-ornamented.wav
-	wav2mel --for detector build/sakura-ornamented.wav | crnn-detect --measure
-	@echo "The song is in $(CURDIR)/build/sakura.wav, and with those ornaments in build/sakura-ornamented.wav"
+	am-infer examples/sakura.musicxml | vocode -o $(BUILD)/sakura.wav
+	am-infer examples/sakura.musicxml | ornament --events examples/sakura-style.tsv | vocode -o $(BUILD)/sakura-ornamented.wav
+	wav2mel --for detector $(BUILD)/sakura-ornamented.wav | crnn-detect --measure
+	@echo "The song is in $(BUILD)/sakura.wav, and with those ornaments in $(BUILD)/sakura-ornamented.wav"
+	@echo 'To use the tools: export PATH="$(CURDIR)/$(BUILD)/bin:$$PATH"'
+
+install: build
+	cmake --install $(BUILD) --prefix "$(abspath $(PREFIX:~/%=$(HOME)/%))"
+
+package: build
+	cpack --config $(BUILD)/CPackConfig.cmake -B $(BUILD)
 
 test: build
-	ctest --test-dir build --parallel $(JOBS) --output-on-failure
+	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
+
+sanitize: .env$(FLAVOUR)/made
+	$(CONFIGURE) -B $(BUILD)/sanitize -DKOBUSHI_WERROR=OFF -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="$(SANITIZE) -g1"
+	cmake --build $(BUILD)/sanitize --parallel $(JOBS)
+	LSAN_OPTIONS="suppressions='$(CURDIR)/tests/foreign-leaks.txt':print_suppressions=0" \
+		ctest --test-dir $(BUILD)/sanitize --parallel $(JOBS) --output-on-failure
 
 lint: build .cache/lint/made
-	$(CONFIGURE) -B build/lint -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
-	PATH="$(CURDIR)/.cache/lint/bin:$$PATH" scripts/lint build/lint "$(ENV)" $(JOBS)
+	$(CONFIGURE) -B $(BUILD)/lint -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
+	PATH="$(CURDIR)/.cache/lint/bin:$$PATH" scripts/lint $(BUILD)/lint "$(ENV)" $(JOBS)
 
 fuzz: $(FUZZED)
 
 $(FUZZED): fuzz-%: fuzzer
-	scripts/fuzz build/fuzz $* $(FUZZ_SECONDS)
+	scripts/fuzz $(BUILD)/fuzz $* $(FUZZ_SECONDS)
 
 fuzzer: build .cache/lint/made
-	$(CONFIGURE) -B build/fuzz -DKOBUSHI_NETWORKS=OFF -DKOBUSHI_WERROR=OFF -DCMAKE_BUILD_TYPE=None \
+	$(CONFIGURE) -B $(BUILD)/fuzz -DKOBUSHI_NETWORKS=OFF -DKOBUSHI_WERROR=OFF -DCMAKE_BUILD_TYPE=None \
 		-DCMAKE_CXX_COMPILER="$(CURDIR)/.cache/lint/bin/clang++" -DCMAKE_EXE_LINKER_FLAGS="-Wl,-rpath,$(ENV)/lib" \
-		-DCMAKE_CXX_FLAGS="-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all"
-	cmake --build build/fuzz --parallel $(JOBS) --target fuzz
+		-DCMAKE_CXX_FLAGS="$(SANITIZE) -gline-tables-only -fsanitize=fuzzer-no-link"
+	cmake --build $(BUILD)/fuzz --parallel $(JOBS) --target fuzz
 
 manual: build
-	scripts/generate-manual build/bin .
+	scripts/generate-manual $(BUILD)/bin .
+	scripts/draw-readme docs/sakura.png
 
 bench: build .cache/peers/made
 	for script in inference training sizes; do .cache/peers/bin/python bench/$$script.py || exit; done
@@ -56,15 +78,21 @@ references: .cache/peers/made
 	.cache/peers/bin/python bench/vocoder_references.py tests/data/vocoders
 
 clean:
-	rm -rf build
+	rm -rf $(BUILD)
 
-build/build.ninja: .env/made
-	$(CONFIGURE) -B build -DCMAKE_CXX_COMPILER_LAUNCHER="$(ENV)/bin/ccache"
+$(BUILD)/build.ninja: .env$(FLAVOUR)/made
+	$(CONFIGURE) -B $(BUILD)
 	touch $@
 
+.cache/cuda.yml: environment.yml environment-cuda.yml
+	mkdir -p $(@D)
+	sed '/libtorch=.*cpu/d' $^ > $@
+
 .env/made: environment.yml
+.env-cuda/made: .cache/cuda.yml
+.env-cuda/made: export CONDA_OVERRIDE_CUDA = 13.0
 .cache/lint/made: .ci/lint.yml
 .cache/peers/made: bench/peers.yml
-.env/made .cache/lint/made .cache/peers/made:
-	scripts/make-environment $< "$(CURDIR)/$(@D)"
+.env$(FLAVOUR)/made .cache/lint/made .cache/peers/made:
+	scripts/make-environment $< "$(abspath $(@D))"
 	touch $@

@@ -116,7 +116,7 @@ def make_hifigan(path: str, nsf: bool = False) -> Generator:
         extra = torch.nn.ModuleDict({"merge": torch.nn.Linear(9, 1), "noise_convs": torch.nn.ModuleList(sources)})
         tensors |= extra.state_dict()
     description = {"kind": "vocoder", "vocoder": config, "tracks": ["mel", "f0"] if nsf else ["mel"]}
-    description["recipe"] = recipe("--rate 44100 --hop 512 --window 2048" if nsf else "")
+    description["recipe"] = recipe("--sample-rate 44100 --hop 512 --window 2048" if nsf else "")
     save_model(path, description, {f"vocoder.{name}": tensor for name, tensor in tensors.items()})
     return net
 

@@ -43,3 +43,10 @@ if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
   add_executable(fuzz)
   target_link_libraries(fuzz PRIVATE fuzz_entry -fsanitize=fuzzer)
 endif()
+
+# Built here too, so that lint sees it.
+if(KOBUSHI_NETWORKS)
+  add_executable(sing ../examples/library/sing.cpp)
+  set_target_properties(sing PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  target_link_libraries(sing PRIVATE Kobushi::kobushi)
+endif()

@@ -1,17 +1,17 @@
 #include <filesystem>
 
 #include "base/error.h"
-#include "base/output.h"
-#include "cli/recipe_options.h"
 #include "cli/tool.h"
+#include "model/recipe_options.h"
 #include "prep/prepare.h"
+#include "prep/summary.h"
 
 namespace kobushi {
 namespace {
 
 struct Settings {
   PrepareOptions prepare;
-  cli::RecipeOptions recipe;
+  RecipeOptions recipe;
   std::vector<std::string> singers;
   std::vector<std::string> labels;
   std::string singer_table;
@@ -26,15 +26,11 @@ cli::Tool describe_tool(Settings& settings) {
       .operands = {.usage = "DIR...", .least = 1, .most = cli::kMany},
       .description =
           "Matches each song's labelled phonemes to the notes of its score, though the two may spell the "
-          "lyrics "
-          "differently, and checks both against the recording.\n"
+          "lyrics differently, and checks both against the recording.\n"
           "A song that was sung later or earlier, at another tempo, or in another octave or key than written "
-          "is mended: "
-          "the recording counts. A song is left out when a file is missing or unreadable, when over 40% of "
-          "its phonemes "
-          "differ from the lyrics, when the labels do not fit the audio, or when the melody is another. The "
-          "run fails only "
-          "if no song is left for training.",
+          "is mended: the recording counts. A song is left out when a file is missing or unreadable, when "
+          "over 40% of its phonemes differ from the lyrics, when the labels do not fit the audio, or when "
+          "the melody is another. The run fails only if no song is left for training.",
       .input =
           "For a voice, a folder for each singer. Opencpop's transcriptions.txt, DiffSinger's "
           "transcriptions.csv and ESPnet's wav.scp are recognised, and their test sets excluded. Otherwise a "
@@ -45,11 +41,11 @@ cli::Tool describe_tool(Settings& settings) {
           "format, as a file for each recording or in tables that name them.",
       .output =
           "The training set in the folder after --out, and a report: a line for each song that was mended or "
-          "left "
-          "out, then a summary.",
-      .examples = {{"Prepare PJS, keeping its test songs out",
-                    "corpus-prep pjs --out corpus --validation 'pjs09[1-5]' --exclude 'pjs09[6-9]' --exclude "
-                    "pjs100"}},
+          "left out, then a summary.",
+      .examples = {{"Prepare a singer's songs, choosing one to validate on and keeping a test song out",
+                    "corpus-prep my-songs --out corpus --validation song2 --exclude 'test*'"},
+                   {"Prepare recordings and their labels for a detector",
+                    "corpus-prep --for detector vocals --labels labels --out techniques"}},
       .options =
           cli::Options{
               cli::option("out", settings.prepare.out, "DIR", "folder for the training set").required(),
@@ -109,8 +105,7 @@ void run(const Settings& settings, const cli::Arguments& arguments) {
   options.for_detector = settings.recipe.for_detector();
   const Json result =
       prepare_corpus(sources_of(settings, arguments.operands), settings.recipe.recipe(), options);
-  write_file(arguments.output, settings.json ? dump_json(result, 2) + '\n' : preparation_text(result),
-             Output::Content::kText);
+  cli::write_report(arguments, result, settings.json, preparation_text);
   if (result["training"] == 0) throw Error("no song is left for training, so no training set was written");
 }
 

@@ -12,31 +12,26 @@ cli::Tool describe_tool(JointOptions& options) {
       .summary = "train an acoustic model and a vocoder, apart or jointly",
       .description =
           "Trains a voice. In each epoch the vocoder's losses are p times their value on the acoustic "
-          "model's Mel plus 1-p "
-          "times their value on the recording's, and their gradient reaches the acoustic model. With p = 0 "
-          "the two are "
-          "separate stages that train side by side. By default p steps from 0 to 1 after three quarters of "
-          "the epochs: "
-          "joint fine-tuning.\n"
+          "model's Mel plus 1-p times their value on the recording's, and their gradient reaches the "
+          "acoustic model. With p = 0 the two are separate stages that train side by side. By default p "
+          "steps from 0 to 1 after three quarters of the epochs: joint fine-tuning.\n"
           "SIGINT and SIGTERM save a checkpoint and stop. The same command resumes, and on a CPU reaches the "
-          "same weights "
-          "as an unbroken run. A folder that holds anything but this run is refused. A loss that is not "
-          "finite stops the "
-          "run and keeps the last good checkpoint.\n"
+          "same weights as an unbroken run. A folder that holds anything but this run is refused. A loss "
+          "that is not finite stops the run and keeps the last good checkpoint.\n"
           "Under mpirun, or for GPUs torchrun --no-python, the processes share each batch.",
       .input =
           "A training set from corpus-prep, and optionally a schedule from p-schedule and models to start "
           "from.",
       .output =
-          "A line of validation figures for each epoch. The folder after --out gets best.safetensors (by "
-          "validation), "
-          "last.safetensors, checkpoint.safetensors, log.jsonl and a TensorBoard event file with audio "
-          "samples.",
+          "A line of validation figures for each epoch; with --json, an object on each. The folder after "
+          "--out gets best.safetensors (by validation), last.safetensors, checkpoint.safetensors, log.jsonl "
+          "and a TensorBoard event file with audio samples.",
       .examples =
           {{"Train a voice", "joint-train --corpus corpus --out run"},
            {"Train under a schedule",
-            "p-schedule --epochs 200 --start 150 | joint-train --schedule - --corpus corpus --out run"},
-           {"Fine-tune the bundled voice", "joint-train --init voice --epochs 10 --corpus mine --out run"}},
+            "p-schedule --epochs 200 --start 150 | joint-train --schedule - --corpus corpus --out scheduled"},
+           {"Fine-tune the bundled voice",
+            "joint-train --init voice --epochs 10 --corpus corpus --out tuned"}},
       .options = joint_options(options),
   };
 }

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "cli/tool.h"
-#include "labels/event_files.h"
+#include "labels/event_reader.h"
 #include "labels/techniques.h"
 #include "ornament/shapes.h"
 
@@ -25,16 +25,14 @@ cli::Tool describe_tool(Settings& settings) {
       .operands = {.usage = "[STREAM]", .most = 1},
       .description =
           "Edits F0 for vibrato, scooping, drop, bend and hiccup, and tells the vocoder to simulate breathy, "
-          "falsetto, rasp and "
-          "vocal fry. The source-filter vocoder follows the edit; one that takes no F0 refuses the stream.\n"
+          "falsetto, rasp and vocal fry. The source-filter vocoder follows the edit; one that takes no F0 "
+          "refuses the stream.\n"
           "A table of events may have the columns rate (Hz; 5.5) and extent (cents from centre to peak; 60) "
-          "for a vibrato; depth "
-          "(cents) for a scoop (250), drop (350), bend (170; negative dips) or hiccup (600); and strength "
-          "(1) for the others.\n"
+          "for a vibrato; depth (cents) for a scoop (250), drop (350), bend (170; negative dips) or hiccup "
+          "(600); and strength (1) for the others.\n"
           "--vary is for making a detector's training data, whose labels must be exact. It replaces the "
-          "singer's pitch by plainly "
-          "sung notes, or now and then by speech, and every few seconds changes range, formants and tone. "
-          "Keys get -SEED added.",
+          "singer's pitch by plainly sung notes, or now and then by speech, and every few seconds changes "
+          "range, formants and tone. Keys get -SEED added.",
       .input =
           "A stream with an f0 track, and a label file of any format. Events that name no recording go into "
           "every utterance.",
@@ -47,8 +45,7 @@ cli::Tool describe_tool(Settings& settings) {
       .options = cli::Options{cli::option("events", settings.events, "FILE", "the techniques to write"),
                               cli::flag("random", settings.random,
                                         "add techniques at random, where the notes suit them"),
-                              cli::option("classes", settings.classes, "LIST",
-                                          "what --random adds: paper9, or names with commas"),
+                              classes_option(settings.classes, "what --random adds"),
                               cli::flag("vary", settings.vary,
                                         "first take out the singer's own ornaments, and vary the voice"),
                               cli::seed_option(settings.seed)} +

@@ -3,8 +3,10 @@
 #include "base/text.h"
 #include "cli/tool.h"
 #include "events/evaluation.h"
-#include "labels/event_files.h"
+#include "events/tables.h"
+#include "labels/event_reader.h"
 #include "labels/singers.h"
+#include "labels/techniques.h"
 
 namespace kobushi {
 namespace {
@@ -23,25 +25,25 @@ cli::Tool describe_tool(Settings& settings) {
       .operands = {.usage = "REF [EST]", .least = 1, .most = 2},
       .description =
           "Gives precision, recall, F and error rate for each class, over all (micro) and as the mean of the "
-          "classes (macro), by "
-          "segments and by events. An event switches on each segment that it overlaps. It is a hit if its "
-          "onset is within the "
-          "collar, and its offset within the larger of the collar and a share of the reference's length.\n"
+          "classes (macro), by segments and by events. An event switches on each segment that it overlaps. "
+          "It is a hit if its onset is within the collar, and its offset within the larger of the collar and "
+          "a share of the reference's length.\n"
           "Times are compared as integers, aliases of a technique are one class, and a class that is never "
-          "predicted scores 0. "
-          "--sed-eval gives the figures of sed_eval 0.2.1 instead: 0.15 s falls in the segment before, "
-          "labels are compared as "
-          "spelled, and macro figures skip classes that are undefined.\n"
+          "predicted scores 0. --sed-eval gives the figures of sed_eval 0.2.1 instead: 0.15 s falls in the "
+          "segment before, labels are compared as spelled, and macro figures skip classes that are "
+          "undefined.\n"
           "Recordings are paired by name, without folder and audio extension. One that the other side lacks "
-          "is reported, and "
-          "scored against no events.",
+          "is reported, and scored against no events.",
       .input =
           "Label files of any format, folders of them, or label streams. EST is standard input by default.",
       .output =
           "Tables, or JSON with micro_f, macro_f and classes.NAME.f for segments, and the same under events. "
-          "Figures are "
-          "fractions, and null where undefined.",
-      .examples = {{"Score the detector",
+          "Figures are fractions, and null where undefined.",
+      .examples = {{"Score a vibrato of one second, of which the first half was found",
+                    "echo '1 2 vibrato' > wanted.txt\necho '1 1.5 vibrato' | seg-eval wanted.txt --json | jq "
+                    "-c '[.micro_precision, .micro_recall]'",
+                    "[1.0,0.5]"},
+                   {"Score the detector",
                     "wav2mel --for detector take.flac | crnn-detect | seg-eval truth.tsv"},
                    {"With intervals by singer",
                     "seg-eval labels detected --bootstrap 1000 --singers singers.tsv"}},
@@ -55,8 +57,7 @@ cli::Tool describe_tool(Settings& settings) {
                           "how far its offset may be off, by its length")
                   .range(0, 1),
               cli::flag("onset-only", options.scoring.onset_only, "match events by onset alone"),
-              cli::option("classes", options.classes, "LIST",
-                          "score only these: paper9, paper15, or names with commas"),
+              classes_option(options.classes, "score only these"),
               cli::option("duration", options.duration, "S",
                           "score this much of each recording; by default up to its last event")
                   .range(0, 8640000),
@@ -85,8 +86,7 @@ void run(const Settings& settings, const cli::Arguments& arguments) {
       report(std::format("only in the {}, and scored against no events ({}): {}", side, count,
                          join(keys, ", ")));
   }
-  write_file(arguments.output, settings.json ? dump_json(result, 2) + '\n' : evaluation_text(result),
-             Output::Content::kText);
+  cli::write_report(arguments, result, settings.json, evaluation_text);
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "cli/tool.h"
 #include "events/folds.h"
-#include "labels/event_files.h"
+#include "labels/event_reader.h"
 #include "labels/techniques.h"
 
 namespace kobushi {
@@ -28,17 +28,17 @@ cli::Tool describe_tool(Settings& settings) {
       .operands = {.usage = "[LABELS...]", .most = cli::kMany},
       .description =
           "No singer is in two folds, and the folds differ by at most one singer. A seeded search first "
-          "gives every fold "
-          "every class where it can, and then evens out each class's labelled time.",
+          "gives every fold every class where it can, and then evens out each class's labelled time.",
       .input = "Label files of any format, folders of them, or label streams.",
       .output =
-          "Under a header, a row of singer and fold (from 0), as crnn-train --folds reads it. JSON also "
+          "Under a header, a row of singer and fold (from 0), as crnn-train --folds-file reads it. JSON also "
           "lists each fold's recordings.",
       .examples = {{"Make the paper's seven folds",
-                    "singer-folds --folds 7 --classes paper9 labels > folds.tsv"}},
+                    "singer-folds --folds 7 --classes paper9 labels > folds.tsv"},
+                   {"List the recordings of the first",
+                    "singer-folds --folds 7 --classes paper9 --list 0 labels"}},
       .options = cli::Options{cli::option("folds", settings.folds, "N", "how many folds").range(2, 1000),
-                              cli::option("classes", settings.classes, "LIST",
-                                          "balance only these: paper9, paper15, or names with commas"),
+                              classes_option(settings.classes, "balance only these"),
                               cli::option("list", settings.list, "K",
                                           "print only the names of this fold's recordings")
                                   .range(0, 999),
@@ -65,10 +65,11 @@ void run(const Settings& settings, const cli::Arguments& arguments) {
   std::vector<std::vector<std::string>> keys(settings.folds);
   for (const Recording& recording : recordings)
     keys[folds.at(singers.of(recording))].push_back(recording.key);
-  std::string text =
-      settings.json ? dump_json({{"singers", folds}, {"recordings", keys}}, 2) + '\n' : folds_text(folds);
-  if (settings.list) text = join(keys[*settings.list], "\n") + '\n';
-  write_file(arguments.output, text, Output::Content::kText);
+  if (settings.list)
+    return cli::write_report(arguments, keys[*settings.list], settings.json,
+                             [](const Json& listed) { return join(listed, "\n") + '\n'; });
+  cli::write_report(arguments, {{"singers", folds}, {"recordings", keys}}, settings.json,
+                    [&](const Json&) { return folds_text(folds); });
 }
 
 }  // namespace

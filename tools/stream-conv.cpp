@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "cli/recipe_options.h"
 #include "cli/tool.h"
 #include "convert/convert.h"
+#include "model/recipe_options.h"
 
 namespace kobushi {
 namespace {
@@ -17,7 +17,7 @@ struct Settings {
   EventReading reading;
   ScoreChoice choice;
   LyricOptions lyrics;
-  cli::RecipeOptions recipe;
+  RecipeOptions recipe;
 };
 
 cli::Tool describe_tool(Settings& settings) {
@@ -27,17 +27,16 @@ cli::Tool describe_tool(Settings& settings) {
       .operands = {.usage = "[FILE...]", .most = cli::kMany},
       .description =
           "npy is one track of one utterance, frames x values in float32. tsv is a table with a row for each "
-          "frame: key, time "
-          "and the tracks' values. lab is a label track as HTS labels, which am-infer --timing reads. jsonl "
-          "is the whole "
-          "stream as text, and converts back without loss. kbs is the stream itself.\n"
+          "frame: key, time and the tracks' values. lab is a label track as HTS labels, which am-infer "
+          "--timing reads. jsonl is the whole stream as text, and converts back without loss. kbs is the "
+          "stream itself.\n"
           "csv, audacity, sed-eval, svl, textgrid and jams are formats of events, made from label files of "
-          "any format or from a stream's techniques. With --events, so are tsv (as DCASE has it) and kbs.\n"
+          "any format or from a stream's techniques. With --as-events, so are tsv (as DCASE has it) and "
+          "kbs.\n"
           "notes is a score as a table of notes and phonemes, to edit and give to am-infer. Where a row has "
           "phonemes they are sung; empty that cell to have its lyric read.\n"
           "Arrays and tables carry no recipe, so on the way into a stream they are given that of --for and "
-          "the recipe options. "
-          "Several arrays become the tracks of one utterance, named in turn by --track.",
+          "the recipe options. Several arrays become the tracks of one utterance, named in turn by --track.",
       .input =
           "A stream; or, with --to kbs, .npy arrays, a table or JSON lines; or label files and folders of "
           "them; or a score.",
@@ -45,22 +44,22 @@ cli::Tool describe_tool(Settings& settings) {
       .examples = {{"Save a Mel spectrogram for NumPy",
                     "wav2mel take.flac | stream-conv --to npy --track mel > mel.npy"},
                    {"Sing from arrays",
-                    "stream-conv --to kbs --track mel,f0 mel.npy f0.npy | vocode > out.wav"},
-                   {"Turn a TextGrid into a table", "stream-conv --events --to tsv take.TextGrid"}},
+                    "wav2mel take.flac | stream-conv --track f0 -o f0.npy\nstream-conv --to kbs --track "
+                    "mel,f0 mel.npy f0.npy | vocode > out.wav"},
+                   {"Turn a TextGrid into a table", "stream-conv --as-events --to tsv take.TextGrid"},
+                   {"Turn a table into Audacity's labels", "echo '1;2,5;vibrato' | stream-conv --to audacity",
+                    "1.000\t2.500\tvibrato"}},
       .options =
           cli::Options{
               cli::option("to", settings.to, "FORMAT", "the format to write").choices(conversion_formats()),
               cli::option("track", settings.selection.track, "NAME",
-                          "the track to write, or the names of arrays with commas"),
+                          "the track to write, or the names of arrays with commas")
+                  .suggest({"mel", "f0", "voicing", "scores", "phonemes", "notes", "techniques"}),
               cli::option("key", settings.selection.key, "KEY",
                           "the utterance to write, or the key to give a new one"),
-              cli::flag("events", settings.events, "convert events, not frames"),
-              cli::option("out-dir", settings.out_dir, "DIR",
-                          "write a file of events for each recording into this folder")} +
-          event_reading_options(settings.reading) +
-          cli::Options{
-              cli::option("part", settings.choice.part, "NAME", "a score's part by name, id or number")} +
-          lyric_options(settings.lyrics) + settings.recipe.table(),
+              cli::flag("as-events", settings.events, "convert events, not frames"),
+              cli::out_dir_option(settings.out_dir), part_option(settings.choice)} +
+          event_reading_options(settings.reading) + lyric_options(settings.lyrics) + settings.recipe.table(),
   };
 }
 
@@ -77,7 +76,7 @@ void run(const Settings& settings, const cli::Arguments& arguments) {
                           EventWriter(format, arguments.output, settings.out_dir));
   }
   if (settings.events || !settings.out_dir.empty())
-    throw UsageError("--events and --out-dir need a format of events");
+    throw UsageError("--as-events and --out-dir need a format of events");
   if (format == "kbs")
     return import_stream(arguments.inputs(), settings.selection, settings.recipe.recipe(), arguments.output);
   if (arguments.operands.size() > 1) throw UsageError("converts one stream; join several with cat");

@@ -1,6 +1,5 @@
 #include <filesystem>
 
-#include "base/output.h"
 #include "cli/tool.h"
 #include "convert/summary.h"
 #include "model/model_file.h"
@@ -16,13 +15,11 @@ cli::Tool describe_tool(Settings& settings) {
   return {
       .name = "stream-info",
       .summary = "tell what a stream or a model holds",
-      .operands = {.usage = "[FILE]", .most = 1},
+      .operands = {.usage = "[FILE]", .most = 1, .usual = {"voice", "detector"}},
       .description =
           "For a stream, lists each utterance with its length, its tracks, their range and their recipe. It "
-          "reads to "
-          "the end, so it also tells whether the stream is whole. For a model, prints its description: "
-          "recipe, "
-          "networks, phonemes, singers, licence and credit.",
+          "reads to the end, so it also tells whether the stream is whole. For a model, prints its "
+          "description: recipe, networks, phonemes, singers, licence and credit.",
       .input = "A stream or a model file, or the name of a bundled model.",
       .output = "Text, or with --json one JSON object.",
       .examples = {{"Look at a stream", "wav2mel take.flac | stream-info"},
@@ -34,8 +31,7 @@ cli::Tool describe_tool(Settings& settings) {
 void run(const Settings& settings, const cli::Arguments& arguments) {
   const std::string name = arguments.inputs()[0];
   const Json summary = summarise(Input(std::filesystem::is_regular_file(name) ? name : model_path(name)));
-  write_file(arguments.output, settings.json ? dump_json(summary, 2) + '\n' : summary_text(summary),
-             Output::Content::kText);
+  cli::write_report(arguments, summary, settings.json, summary_text);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "base/report.h"
 #include "cli/batch.h"
 #include "cli/tool.h"
+#include "stream/reader.h"
 #include "voice/renderer.h"
 
 namespace kobushi {
@@ -24,24 +25,20 @@ cli::Tool describe_tool(Settings& settings) {
       .operands = {.usage = "[STREAM]", .most = 1},
       .description =
           "Runs a vocoder chunk by chunk on all cores, and writes audio as soon as it is made. The chunks "
-          "leave no "
-          "seams, and memory does not grow with the length. A stream whose recipe differs from the model's "
-          "is "
-          "refused; only the base of the logarithm is converted.",
+          "leave no seams, and memory does not grow with the length. A stream whose recipe differs from the "
+          "model's is refused; only the base of the logarithm is converted.",
       .input =
           "A stream from am-infer or wav2mel. The source-filter vocoder takes mel and f0, and voicing if it "
-          "is there; "
-          "HiFi-GAN takes mel, and a VISinger its own latent track.",
+          "is there; HiFi-GAN takes mel, and a VISinger its own latent track.",
       .output =
           "A mono WAV at the model's rate, with the utterances one after another; with --out-dir, KEY.wav "
           "for each.",
       .examples = {{"Sing a score", "am-infer song.musicxml | vocode > song.wav"},
-                   {"Sing many, loading the voice once", "am-infer *.musicxml | vocode --out-dir sung"}},
-      .options = {cli::option("model", settings.vocoder.model, "MODEL",
-                              "a voice file, or the name of a bundled one"),
+                   {"Sing many, loading the voice once", "am-infer *.musicxml | vocode --out-dir sung"},
+                   {"Make an MP3", "am-infer song.musicxml | vocode | ffmpeg -loglevel error -i - song.mp3"}},
+      .options = {cli::model_option(settings.vocoder.model),
                   cli::flag("float", settings.floats, "write 32-bit float samples, not 16-bit integers"),
-                  cli::option("out-dir", settings.out_dir, "DIR",
-                              "write a file for each utterance into this folder"),
+                  cli::out_dir_option(settings.out_dir),
                   cli::option(
                       "precision", settings.vocoder.precision, "KIND",
                       "of HiFi-GAN's products; a device without that kind uses fp32, as CPUs do for fp16")
@@ -70,10 +67,14 @@ void run(const Settings& settings, const cli::Arguments& arguments) {
   StreamReader reader(arguments.inputs()[0]);
   std::optional<Header> header = reader.next_header();
   if (!header) throw Error("{}: holds no utterance", reader.name());
+  const auto render = [&](StreamReader& from, const Header& utterance, WavWriter& to, int threads) {
+    renderer.render(utterance, std::bind_front(&StreamReader::read_rest, &from), threads,
+                    std::bind_front(&WavWriter::write, &to));
+  };
   const auto render_file = [&](StreamReader& from, const Header& utterance, const std::string& path,
                                int threads) {
     WavWriter own(path, renderer.rate(), format);
-    renderer.render(from, utterance, threads, std::bind_front(&WavWriter::write, &own));
+    render(from, utterance, own, threads);
     finish(own);
     return true;
   };
@@ -88,7 +89,7 @@ void run(const Settings& settings, const cli::Arguments& arguments) {
       });
       if (!usable) continue;
       if (wav) {
-        renderer.render(reader, *header, settings.vocoder.threads, std::bind_front(&WavWriter::write, &*wav));
+        render(reader, *header, *wav, settings.vocoder.threads);
       } else if (const std::optional<StreamReader> own = reader.split_off_short()) {
         short_ones.submit([&, path, from = *own, utterance = *header]() mutable {
           return render_file(from, utterance, path, 1);

@@ -4,19 +4,20 @@
 #include "audio/reader.h"
 #include "base/error.h"
 #include "base/parallel.h"
-#include "base/report.h"
+#include "base/paths.h"
+#include "base/progress.h"
 #include "base/text.h"
 #include "cli/batch.h"
-#include "cli/recipe_options.h"
 #include "cli/tool.h"
 #include "dsp/analysis.h"
+#include "model/recipe_options.h"
 #include "stream/writer.h"
 
 namespace kobushi {
 namespace {
 
 struct Settings {
-  cli::RecipeOptions recipe;
+  RecipeOptions recipe;
   std::string tracks;
   int channel = 0;
   int threads = 0;
@@ -30,10 +31,8 @@ cli::Tool describe_tool(Settings& settings) {
       .operands = {.usage = "[AUDIO...]", .most = cli::kMany},
       .description =
           "Analyses each recording by a recipe, which goes into the stream with the values, so that no model "
-          "can be "
-          "fed the wrong kind of Mel. Channels are averaged and the audio is resampled to the recipe's rate. "
-          "Memory "
-          "does not grow with the length of the audio.\n"
+          "can be fed the wrong kind of Mel. Channels are averaged and the audio is resampled to the "
+          "recipe's rate. Memory does not grow with the length of the audio.\n"
           "The pitch tracker is made for one singing voice from 50 to 1400 Hz. F0 is in Hz, and 0 where "
           "voicing is 0.",
       .input =
@@ -41,11 +40,14 @@ cli::Tool describe_tool(Settings& settings) {
           "A pipe is first copied to a nameless file in TMPDIR.",
       .output = "A stream with an utterance for each file, named by the file's stem.",
       .examples = {{"Analyse a recording and sing it again", "wav2mel take.flac | vocode > again.wav"},
-                   {"Print the pitch curve", "wav2mel --tracks f0 take.flac | stream-conv --to tsv"}},
+                   {"Print the pitch curve", "wav2mel --tracks f0 take.flac | stream-conv --to tsv"},
+                   {"Analyse a phone's recording",
+                    "ffmpeg -loglevel error -i lesson.m4a -f wav - | wav2mel > lesson.kbs"}},
       .options =
           cli::Options{
               cli::option("tracks", settings.tracks, "LIST",
-                          "some of mel, f0 and voicing, with commas; by default what the model takes"),
+                          "some of mel, f0 and voicing, with commas; by default what the model takes")
+                  .suggest({"mel", "f0", "mel,f0", "mel,f0,voicing"}),
               cli::option("channel", settings.channel, "N",
                           "take this channel, counted from 1; 0 takes the mean of all")
                   .range(0, 1024),
@@ -72,39 +74,40 @@ bool is_short(const std::string& path) {
 }
 
 void run(const Settings& settings, const cli::Arguments& arguments) {
-  constexpr int kSteps = 1000;
   Header header = voice_header("", settings.recipe.recipe(), chosen_tracks(settings));
   const std::vector<std::string> paths = arguments.inputs();
   StreamWriter writer(arguments.output);
   cli::Batch batch(settings.keep_going);
-  OrderedPool<Utterance> short_ones(settings.threads,
-                                    [&](const Utterance& utterance) { writer.write(utterance); });
-  Progress progress("analysing", kSteps * std::ssize(paths));
+  Progress progress(static_cast<double>(paths.size()));
+  OrderedPool<Utterance> short_ones(settings.threads, [&](const Utterance& utterance) {
+    writer.write(utterance);
+    progress.advance(1);
+  });
   short_ones.finish_after([&] {
-    for (int64_t i = 0; i < std::ssize(paths); ++i) {
+    for (const std::string& path : paths) {
       // A stream cannot take back an utterance, so to go on after a bad file, it is read through first.
-      if (settings.keep_going &&
-          std::filesystem::status(paths[i]).type() != std::filesystem::file_type::fifo && paths[i] != "-" &&
-          !batch.attempt([&] { audio_seconds(paths[i], settings.channel); })) {
+      if (settings.keep_going && std::filesystem::status(path).type() != std::filesystem::file_type::fifo &&
+          path != "-" && !batch.attempt([&] { audio_seconds(path, settings.channel); })) {
         continue;
       }
-      header.key = key_of(paths[i]);
-      progress.update(kSteps * i);
-      if (paths.size() > 1 && is_short(paths[i])) {
-        short_ones.submit([&, header, i] {
-          const std::vector<float> samples =
-              read_audio(paths[i], header.tracks[0].recipe.rate, settings.channel);
-          return at_place(paths[i], [&] { return analyse(header, samples); });
+      header.key = key_of(path);
+
+      if (paths.size() > 1 && is_short(path)) {
+        short_ones.submit([&, header] {
+          const std::vector<float> samples = read_audio(path, header.tracks[0].recipe.rate, settings.channel);
+          return at_place(path, [&] { return analyse(header, samples); });
         });
         continue;
       }
       short_ones.finish();
-      AudioReader audio(paths[i], header.tracks[0].recipe.rate, settings.channel);
+      AudioReader audio(path, header.tracks[0].recipe.rate, settings.channel);
       writer.begin(header);
       Analysis analysis(header, settings.threads, [&](const Chunk& chunk) { writer.write(chunk); });
+      double share = 0;
       for (std::vector<float> samples; audio.read(samples); samples.clear()) {
         analysis.push(samples);
-        progress.update(kSteps * i + std::lround(kSteps * audio.share_read()));
+        const double before = std::exchange(share, audio.share_read());
+        progress.advance(share - before);
       }
       writer.end(at_place(audio.name(), [&] { return analysis.finish(); }));
     }

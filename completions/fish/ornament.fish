@@ -1,6 +1,6 @@
 complete -c ornament -l events -r -d 'the techniques to write'
 complete -c ornament -l random -d 'add techniques at random, where the notes suit them'
-complete -c ornament -l classes -x -d 'what --random adds'
+complete -c ornament -l classes -x -a 'paper9 paper15 bend breathy drop falsetto hiccup rasp scooping vibrato vocal_fry' -d 'what --random adds'
 complete -c ornament -l vary -d 'first take out the singers own ornaments, and vary the voice'
 complete -c ornament -l seed -x -d 'seed of every random choice'
 complete -c ornament -l tier -x -d 'read only this TextGrid tier, JAMS namespace or label track'

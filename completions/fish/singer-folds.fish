@@ -1,5 +1,5 @@
 complete -c singer-folds -l folds -x -d 'how many folds'
-complete -c singer-folds -l classes -x -d 'balance only these'
+complete -c singer-folds -l classes -x -a 'paper9 paper15 bend breathy drop falsetto hiccup rasp scooping vibrato vocal_fry' -d 'balance only these'
 complete -c singer-folds -l list -x -d 'print only the names of this folds recordings'
 complete -c singer-folds -l singers -r -d 'a table of recording (or shell pattern) and singer'
 complete -c singer-folds -l seed -x -d 'seed of every random choice'

@@ -1,3 +1,4 @@
+complete -c stream-info -a 'voice detector'
 complete -c stream-info -l json -d 'report as JSON'
 complete -c stream-info -l output -s o -r -d 'where to write'
 complete -c stream-info -l config -r -d 'read option = value lines'

@@ -11,7 +11,7 @@ SHELL := bash
 WORK ?= ../../work/bundled-detector
 PRECISION ?= bf16
 SEEDS := $(shell seq 1 20)
-TRAIN = crnn-train --folds folds.tsv --fold 0 --classes paper9 --precision $(PRECISION) --threads 1
+TRAIN = crnn-train --folds-file folds.tsv --fold 0 --classes paper9 --precision $(PRECISION) --threads 1
 
 SOURCES = $(DATA)/nit-song070/*.flac $(DATA)/misc-singing/*.flac \
 	$(addprefix $(DATA)/vocalset-clips/,f8_caro_vibrato.flac m3_caro_vibrato.flac m9_caro_vibrato.flac \
@@ -30,7 +30,7 @@ $(WORK)/labels/%.tsv:
 	wav2mel $(SOURCES) $(DATA)/pjs/audio/pjs0[0-8]$$(($* % 10)).flac | \
 		ornament --vary --random --classes paper9 --seed $* -o $(WORK)/$*.kbs
 	vocode --float --threads 1 --out-dir $(WORK)/audio $(WORK)/$*.kbs
-	stream-conv --events $(WORK)/$*.kbs -o $@
+	stream-conv --as-events $(WORK)/$*.kbs -o $@
 	rm $(WORK)/$*.kbs
 
 $(WORK)/corpus-%/corpus.kbc: $(SEEDS:%=$(WORK)/labels/%.tsv)

@@ -42,7 +42,7 @@ $(WORK)/detected/%.tsv: $(WORK)/runs/%/done
 		xargs wav2mel --for $(<D)/best.safetensors | crnn-detect --model $(<D)/best.safetensors -o $@
 
 $(WORK)/runs/%/done: $(WORK)/corpus/corpus.kbc $(WORK)/folds.tsv
-	crnn-train --corpus $(WORK)/corpus --folds $(WORK)/folds.tsv --fold $* --classes "$(CLASSES)" $(TRAIN) --out $(@D)
+	crnn-train --corpus $(WORK)/corpus --folds-file $(WORK)/folds.tsv --fold $* --classes "$(CLASSES)" $(TRAIN) --out $(@D)
 	touch $@
 
 $(WORK)/corpus/corpus.kbc: $(AUDIO) $(LABELS) $(SINGERS)

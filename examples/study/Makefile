@@ -107,7 +107,7 @@ $(WORK)/spectrograms.png: $(HEARD:%=$(WORK)/sung/%.json)
 	song=$$(jq --raw-output '.files[0].key' $<).wav; cp "$(WORK)/recordings/$$song" $(WORK)/shown/recording.wav; \
 		for run in $(HEARD); do cp "$(WORK)/sung/$$run/$$song" $(WORK)/shown/$$run.wav; done
 	wav2mel --tracks mel --fmax 12000 --bands 128 $(patsubst %,$(WORK)/shown/%.wav,recording $(HEARD)) | \
-		stream-plot --width 900 --to 5 -o $@
+		stream-plot --width 900 --duration 5 -o $@
 
 $(WORK)/report.md: $(COMPARISONS:%=$(WORK)/tables/%.png) $(WORK)/schedules.png $(WORK)/spectrograms.png
 	./report $(COMPARISONS:%=$(WORK)/tables/%.tsv) > $@

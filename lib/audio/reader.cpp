@@ -7,11 +7,13 @@
 #include <numeric>
 
 #include <sndfile.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/bytes.h"
 #include "base/file_kind.h"
 #include "base/numeric.h"
+#include "base/paths.h"
 #include "base/text.h"
 
 namespace kobushi {
@@ -91,10 +93,10 @@ int AudioReader::seekable_descriptor() {
 void AudioReader::open(int rate) {
   const FileKind kind = file_kind(input_);
   if (kind != FileKind::kAudio && kind != FileKind::kOther) throw Error("is {}, not audio", describe(kind));
-  const int descriptor = seekable_descriptor();
-  lseek(descriptor, 0, SEEK_SET);
+  descriptor_ = seekable_descriptor();
+  lseek(descriptor_, 0, SEEK_SET);
   SF_INFO info{};
-  SNDFILE* file = sf_open_fd(dup(descriptor), SFM_READ, &info, SF_TRUE);
+  SNDFILE* file = sf_open_fd(dup(descriptor_), SFM_READ, &info, SF_TRUE);
   if (file == nullptr) {
     throw Error("cannot be read as audio ({}); convert it with: ffmpeg -i {} out.wav", sf_strerror(nullptr),
                 input_.is_regular_file() ? shell_word(name()) : "-");
@@ -158,7 +160,9 @@ bool AudioReader::read(std::vector<float>& samples) {
 }
 
 double AudioReader::share_read() const {
-  return frames_declared_ > 0 ? static_cast<double>(frames_read_) / static_cast<double>(frames_declared_) : 0;
+  struct stat status{};
+  fstat(descriptor_, &status);
+  return static_cast<double>(lseek(descriptor_, 0, SEEK_CUR)) / static_cast<double>(status.st_size);
 }
 
 std::vector<float> read_audio(const std::string& path, int rate, int channel) {
@@ -179,6 +183,14 @@ bool has_audio_extension(const std::string& path) {
   const std::vector<std::string> known =
       split(".wav .flac .ogg .opus .mp3 .aif .aiff .aifc .au .caf .w64 .rf64");
   return std::ranges::count(known, lower(std::filesystem::path(path).extension().string())) > 0;
+}
+
+std::map<std::string, std::vector<std::string>> audio_below(const std::string& folder) {
+  std::map<std::string, std::vector<std::string>> paths;
+  for (const std::string& path : files_below(folder)) {
+    if (has_audio_extension(path)) paths[key_of(path)].push_back(path);
+  }
+  return paths;
 }
 
 }  // namespace kobushi

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <cstdio>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -30,7 +31,7 @@ class AudioReader {
   bool is_shorter_than(int64_t seconds) const {
     return frames_declared_ > 0 && frames_declared_ < seconds * file_rate_;
   }
-  // From 0 to 1, or 0 where the length is unknown.
+  // Of the file's bytes, from 0 to 1.
   double share_read() const;
 
  private:
@@ -44,6 +45,7 @@ class AudioReader {
   std::shared_ptr<SNDFILE> file_;
   std::optional<Resampler> resampler_;
   std::vector<float> block_;
+  int descriptor_ = -1;  // of the input, or of its copy
   int channel_;
   int channels_ = 0;
   double channel_energy_ = 0;
@@ -60,5 +62,8 @@ double audio_seconds(const std::string& path, int channel = 0);
 
 // Whether the extension is that of a format that libsndfile reads.
 bool has_audio_extension(const std::string& path);
+
+// The audio files in a folder and below it, by key.
+std::map<std::string, std::vector<std::string>> audio_below(const std::string& folder);
 
 }  // namespace kobushi

@@ -1,9 +1,7 @@
 #include "base/input.h"
 
-#include <algorithm>
 #include <cerrno>
 #include <cstring>
-#include <filesystem>
 
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -40,6 +38,8 @@ int Input::descriptor() const { return fileno(file_.get()); }
 
 bool Input::is_regular_file() const { return S_ISREG(status_of(descriptor()).st_mode); }
 
+size_t Input::size() const { return is_regular_file() ? status_of(descriptor()).st_size : 0; }
+
 size_t Input::read_file(std::span<char> bytes) {
   if (bytes.empty()) return 0;
   const size_t count = std::fread(bytes.data(), 1, bytes.size(), file_.get());
@@ -65,7 +65,7 @@ std::string Input::read_all(size_t limit) {
   const auto refuse_above = [&](size_t size) {
     if (size > limit) throw Error("{}: larger than the limit of {} MiB", name_, limit >> 20);
   };
-  if (is_regular_file()) refuse_above(status_of(descriptor()).st_size);
+  refuse_above(size());
   std::string all;
   std::string block(1 << 16, '\0');
   while (const size_t count = read(block)) {
@@ -75,31 +75,9 @@ std::string Input::read_all(size_t limit) {
   return all;
 }
 
-std::string key_of(const std::string& path) {
-  return path == "-" ? "stdin" : std::filesystem::path(path).stem().string();
-}
-
-std::string bundled_path(const std::string& name) {
-  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/kobushi" / name;
-}
-
-std::vector<std::string> files_below(const std::string& folder) {
-  namespace fs = std::filesystem;
-  if (!fs::is_directory(folder)) throw Error("{}: is not a folder", folder);
-  std::vector<std::string> paths;
-  for (fs::recursive_directory_iterator entry(folder, fs::directory_options::follow_directory_symlink), end;
-       entry != end; ++entry) {
-    const bool hidden = entry->path().filename().string().starts_with('.');
-    if (hidden || entry.depth() >= 8) entry.disable_recursion_pending();
-    if (!hidden && !entry->is_directory()) paths.push_back(entry->path());
-  }
-  std::ranges::sort(paths);
-  return paths;
-}
-
 MappedFile::MappedFile(Input& input) {
-  const size_t size = status_of(input.descriptor()).st_size;
-  if (!input.is_regular_file() || size == 0) {
+  const size_t size = input.size();
+  if (size == 0) {
     const auto copy = std::make_shared<std::string>(input.read_all(kMaxPipedFile));
     bytes_ = *copy;
     owner_ = copy;

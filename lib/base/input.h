@@ -6,7 +6,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace kobushi {
 
@@ -19,6 +18,8 @@ class Input {
   const std::string& name() const { return name_; }
   bool is_regular_file() const;
   int descriptor() const;
+  // In bytes; 0 unless it is a regular file.
+  size_t size() const;
 
   // Fills `bytes`; returns a smaller count only at the end of the input.
   size_t read(std::span<char> bytes);
@@ -33,15 +34,6 @@ class Input {
   std::shared_ptr<std::FILE> file_;
   std::string peeked_;
 };
-
-// The key of the utterance that comes from `path`: its stem, or "stdin".
-std::string key_of(const std::string& path);
-
-// A file that is installed with the tools, in ../share/kobushi seen from the program.
-std::string bundled_path(const std::string& name);
-
-// The files in a folder and in those below it, sorted, without hidden ones.
-std::vector<std::string> files_below(const std::string& folder);
 
 // A whole input in memory: mapped if it is a regular file, so it may exceed RAM.
 class MappedFile {

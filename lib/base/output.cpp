@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/report.h"
 
 namespace kobushi {
 namespace {
@@ -31,7 +32,8 @@ void swap_partial_path(const char* from, const char* to) {
 
 Output::Output(const std::string& path, Content content) : name_(path == "-" ? "standard output" : path) {
   if (path != "-" && path != "/dev/stdout") open(path);
-  if (content == Content::kBinary && isatty(fileno(file_)) != 0) {
+  is_terminal_ = isatty(fileno(file_)) != 0;
+  if (content == Content::kBinary && is_terminal_) {
     throw UsageError("will not write binary data to a terminal: use -o FILE, or a pipe");
   }
   if ((fcntl(fileno(file_), F_GETFL) & O_APPEND) == 0) start_ = ftello(file_);
@@ -65,6 +67,7 @@ void Output::check(bool succeeded) const {
 }
 
 void Output::write(std::string_view bytes) {
+  if (is_terminal_) clear_status();
   check(bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file_) == bytes.size());
 }
 

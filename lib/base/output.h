@@ -37,6 +37,7 @@ class Output {
   std::string partial_;  // where the bytes lie until `commit`; empty when they go straight to their place
   off_t start_ = -1;     // negative when the destination cannot seek
   bool durable_ = false;
+  bool is_terminal_ = false;
 };
 
 void write_file(const std::string& path, std::string_view bytes, Output::Content content);

@@ -1,7 +1,6 @@
 #include "base/report.h"
 
-#include <algorithm>
-#include <cmath>
+#include <atomic>
 #include <cstdio>
 #include <format>
 
@@ -12,39 +11,36 @@
 namespace kobushi {
 namespace {
 
-std::string program_name;
+constexpr const char* kEraseLine = "\r\033[K";
 
-const char* clear_line() { return isatty(STDERR_FILENO) != 0 ? "\r\033[K" : ""; }
+std::string& program_name() {
+  static std::string name = "kobushi";
+  return name;
+}
+
+std::atomic<bool> status_shown;
+
+// Another program of the pipeline may have left its status on the line, so that is always erased.
+void print(std::string_view text, std::string_view end) {
+  const char* erase = isatty(STDERR_FILENO) != 0 ? kEraseLine : "";
+  std::fputs(std::format("{}{}: {}{}", erase, program_name(), printable(text), end).c_str(), stderr);
+}
 
 }  // namespace
 
-void set_program_name(std::string_view name) { program_name = name; }
+void set_program_name(std::string_view name) { program_name() = name; }
 
-void report(std::string_view message) {
-  std::fputs(std::format("{}{}: {}\n", clear_line(), program_name, printable(message)).c_str(), stderr);
+void report(std::string_view message) { print(message, "\n"); }
+
+// The cursor goes back to the margin, so that what a later program of the pipeline prints starts there.
+void show_status(std::string_view status) {
+  if (isatty(STDERR_FILENO) == 0) return;
+  status_shown = true;
+  print(status, "\r");
 }
 
-Progress::Progress(std::string activity, int64_t total, int64_t already_done)
-    : activity_(std::move(activity)), total_(total), first_(already_done) {}
-
-Progress::~Progress() {
-  if (shown_ != started_) std::fputs(clear_line(), stderr);
-}
-
-std::string Progress::time_left(int64_t done) const {
-  const double spent = std::chrono::duration<double>(Clock::now() - started_).count();
-  const auto made = static_cast<double>(std::max<int64_t>(done - first_, 1));
-  const int64_t left = std::llround(spent / made * static_cast<double>(total_ - done));
-  return std::format("{}:{:02}:{:02}", left / 3600, left / 60 % 60, left % 60);
-}
-
-void Progress::update(int64_t done, std::string_view detail) {
-  if (Clock::now() - shown_ < std::chrono::milliseconds(250) || isatty(STDERR_FILENO) == 0) return;
-  shown_ = Clock::now();
-  const int64_t percent = 100 * done / std::max<int64_t>(total_, 1);
-  const std::string line = std::format("{}{} {}%, {} left  {}", clear_line(), activity_, percent,
-                                       time_left(done), printable(detail));
-  std::fputs(line.c_str(), stderr);
+void clear_status() {
+  if (status_shown.exchange(false)) std::fputs(kEraseLine, stderr);
 }
 
 }  // namespace kobushi

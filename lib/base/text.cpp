@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <numeric>
+#include <ranges>
 
 #include <boost/algorithm/string.hpp>
 #include <boost/locale/encoding_utf.hpp>
@@ -15,19 +15,6 @@ namespace kobushi {
 namespace {
 
 constexpr size_t kMaxTextBytes = 256 << 20;
-
-size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    size_t diagonal = row[0]++;
-    for (size_t j = 1; j <= b.size(); ++j) {
-      const size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
-      diagonal = std::exchange(row[j], std::min({row[j] + 1, row[j - 1] + 1, replaced}));
-    }
-  }
-  return row.back();
-}
 
 }  // namespace
 
@@ -86,6 +73,12 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
   return parts;
 }
 
+std::vector<std::string_view> lines_of(std::string_view text) {
+  std::vector<std::string_view> lines;
+  for (const auto line : std::views::split(text, '\n')) lines.emplace_back(line.begin(), line.end());
+  return lines;
+}
+
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {
   return boost::join(parts, separator);
 }
@@ -127,13 +120,6 @@ std::vector<double> parse_numbers(const std::vector<std::string>& words) {
     numbers.push_back(*number);
   }
   return numbers;
-}
-
-std::optional<std::string> closest_word(std::string_view word, const std::vector<std::string>& candidates) {
-  const auto distance = [&](const std::string& candidate) { return edit_distance(lower(word), candidate); };
-  const auto best = std::ranges::min_element(candidates, {}, distance);
-  if (best == candidates.end() || distance(*best) > 1 + word.size() / 4) return std::nullopt;
-  return *best;
 }
 
 }  // namespace kobushi

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/error.h"
 #include "base/input.h"
 
 namespace kobushi {
@@ -12,6 +13,13 @@ namespace kobushi {
 // A text file as UTF-8 with "\n" line ends. A byte-order mark names its encoding; without one it is UTF-8.
 std::string read_text(Input& input);
 std::string decode_text(std::string_view bytes);
+
+// What `parse` makes of a text file's content. Its errors get the file's name.
+template <class Parse>
+auto parse_text_file(Input input, const Parse& parse) {
+  const std::string text = read_text(input);
+  return at_place(input.name(), [&] { return parse(text); });
+}
 
 // `bytes` in `encoding` (an iconv name) as UTF-8.
 std::string to_utf8(std::string_view bytes, const std::string& encoding);
@@ -22,6 +30,8 @@ std::string_view trim(std::string_view text);
 std::string lower(std::string_view text);
 // The runs of characters that are not in `separators`.
 std::vector<std::string> split(std::string_view text, std::string_view separators = " \t\n");
+// Without their line ends. Empty lines are kept, so that the index tells the line.
+std::vector<std::string_view> lines_of(std::string_view text);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
 // `text` with control characters blanked, so that it stays on its line and cannot steer a terminal.
@@ -35,8 +45,5 @@ std::optional<double> parse_number(std::string_view text);
 
 // Throws at a word that is no number.
 std::vector<double> parse_numbers(const std::vector<std::string>& words);
-
-// The candidate that `word` is probably a misspelling of, or nothing.
-std::optional<std::string> closest_word(std::string_view word, const std::vector<std::string>& candidates);
 
 }  // namespace kobushi

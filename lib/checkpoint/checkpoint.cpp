@@ -35,15 +35,6 @@ std::string dtype_of(const PickleValue& persistent) {
   throw Error("holds a {}, which is no tensor of weights", persistent.item(1).text);
 }
 
-float half_to_float(uint16_t bits) {
-  const int exponent = bits >> 10 & 0x1F;
-  const auto fraction = static_cast<float>(bits & 0x3FF);
-  const float magnitude = exponent == 31  ? NAN
-                          : exponent == 0 ? std::ldexp(fraction, -24)
-                                          : std::ldexp(1024 + fraction, exponent - 25);
-  return bits >> 15 != 0 ? -magnitude : magnitude;
-}
-
 // Copies arrays out of storages, but never more in all than the file could honestly hold.
 class Copier {
  public:
@@ -76,7 +67,7 @@ class Copier {
       array.values[i] = width == 4   ? bytes.number<float>()
                         : width == 8 ? static_cast<float>(bytes.number<double>())
                         : view.dtype == "F16"
-                            ? half_to_float(bytes.number<uint16_t>())
+                            ? static_cast<float>(bytes.number<_Float16>())
                             : std::bit_cast<float>(uint32_t{bytes.number<uint16_t>()} << 16);
     }
   }

@@ -11,49 +11,67 @@ std::string hint(const Option& entry) {
   return text;
 }
 
+std::string offered(const Option& entry) {
+  return join(entry.allowed.empty() ? entry.usual : entry.allowed, " ");
+}
+
+// Bash breaks words at "=", so the flag may lie further back than the word before.
 std::string bash(const Tool& tool) {
   std::vector<std::string> flags;
   std::string cases;
   for (const Option& entry : tool.options) {
     flags.push_back("--" + entry.name);
-    if (entry.value_name.empty() || entry.takes_path()) continue;
-    cases += std::format("    --{}) words='{}' ;;\n", entry.name, join(entry.allowed, " "));
+    if (entry.value_name.empty()) continue;
+    const std::string letter = entry.letter == '\0' ? "" : std::format("-{} | ", entry.letter);
+    const char* paths = !entry.takes_path() ? "" : entry.value_name == "DIR" ? " paths=-d" : " paths=-f";
+    cases += std::format("    {}--{}) words='{}'{} ;;\n", letter, entry.name, offered(entry), paths);
   }
   return std::format(R"(# shellcheck shell=bash
 _{0}() {{
-  local words
-  case $3 in
-{1}    *)
-      [[ $2 == -* ]] || {{ compopt -o default; return; }}
-      words='{2}'
-      ;;
+  local flag=$3 words paths=
+  [[ $flag != = ]] || flag=${{COMP_WORDS[COMP_CWORD - 2]}}
+  case $flag in
+{1}    *) if [[ $2 == -* ]]; then words='{2}'; else words='{4}'{5}; fi ;;
   esac
-  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2")
+  mapfile -t COMPREPLY < <(compgen ${{paths:+"$paths"}} -W "$words" -- "$2")
 }}
-complete -F _{0} {3}
+complete -o filenames -F _{0} {3}
 )",
-                     replace_all(tool.name, "-", "_"), cases, join(flags, " "), tool.name);
+                     replace_all(tool.name, "-", "_"), cases, join(flags, " "), tool.name,
+                     join(tool.operands.usual, " "), tool.operands.most > 0 ? " paths=-f" : "");
+}
+
+std::string zsh_action(const std::string& words, const std::string& paths) {
+  const std::string listed = '(' + replace_all(words, ":", "\\:") + ')';
+  if (paths.empty()) return words.empty() ? " " : listed;
+  return words.empty() ? paths : std::format("{{compadd {}; {}}}", words, paths);
 }
 
 std::string zsh(const Tool& tool) {
   std::string text = std::format("#compdef {}\n_arguments", tool.name);
   for (const Option& entry : tool.options) {
-    std::string action = entry.allowed.empty() ? " " : std::format("({})", join(entry.allowed, " "));
-    if (entry.takes_path()) action = entry.value_name == "DIR" ? "_files -/" : "_files";
-    const std::string value = entry.value_name.empty() ? "" : std::format(":{}:{}", entry.value_name, action);
-    text += std::format(" \\\n  '{}--{}[{}]{}'", entry.repeats ? "*" : "", entry.name, hint(entry), value);
+    const char* paths = !entry.takes_path() ? "" : entry.value_name == "DIR" ? "_files -/" : "_files";
+    const std::string value =
+        entry.value_name.empty() ? ""
+                                 : std::format(":{}:{}", entry.value_name, zsh_action(offered(entry), paths));
+    text += std::format(" \\\n  '{}--{}{}[{}]{}'", entry.repeats ? "*" : "", entry.name,
+                        value.empty() ? "" : "=", hint(entry), value);
     if (entry.letter != '\0') text += std::format(" \\\n  '-{}[{}]{}'", entry.letter, hint(entry), value);
   }
-  return text + (tool.operands.most > 0 ? " \\\n  '*:file:_files'\n" : "\n");
+  if (tool.operands.most > 0)
+    text += std::format(" \\\n  '*:file:{}'", zsh_action(join(tool.operands.usual, " "), "_files"));
+  return text + '\n';
 }
 
 std::string fish(const Tool& tool) {
   std::string text;
+  if (!tool.operands.usual.empty())
+    text = std::format("complete -c {} -a '{}'\n", tool.name, join(tool.operands.usual, " "));
   for (const Option& entry : tool.options) {
     text += std::format("complete -c {} -l {}", tool.name, entry.name);
     if (entry.letter != '\0') text += std::format(" -s {}", entry.letter);
     if (!entry.value_name.empty()) text += entry.takes_path() ? " -r" : " -x";
-    if (!entry.allowed.empty()) text += std::format(" -a '{}'", join(entry.allowed, " "));
+    if (!offered(entry).empty()) text += std::format(" -a '{}'", offered(entry));
     text += std::format(" -d '{}'\n", hint(entry));
   }
   return text;

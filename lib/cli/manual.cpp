@@ -31,6 +31,11 @@ std::string synopsis(const Tool& tool) {
 
 std::string roff(const std::string& text) { return replace_all(replace_all(text, "\\", "\\e"), "-", "\\-"); }
 
+// Quotes are spelled out, so that a command can be copied from the page.
+std::string roff_display(const std::string& text) {
+  return std::format(".IP\n.EX\n{}\n.EE\n", replace_all(roff(std::string(trim(text))), "'", "\\(aq"));
+}
+
 std::string roff_paragraphs(const std::string& text) {
   std::vector<std::string> paragraphs;
   for (const std::string& paragraph : split(text, "\n")) {
@@ -54,8 +59,10 @@ std::string help_text(const Tool& tool) {
     text += std::format("  {}\n{}", spelling(entry), wrap(entry.description(), 6, kWidth));
   }
   text += "\nExamples:\n";
-  for (const Example& example : tool.examples)
-    text += std::format("  # {}\n  {}\n", example.purpose, example.command);
+  for (const Example& example : tool.examples) {
+    text += std::format("  # {}\n  {}\n", example.purpose, replace_all(example.command, "\n", "\n  "));
+    for (const std::string& line : split(example.prints, "\n")) text += std::format("  # > {}\n", line);
+  }
   return text;
 }
 
@@ -75,11 +82,12 @@ std::string man_page(const Tool& tool) {
   page += ".SH EXIT STATUS\n0 on success, 1 for bad data or a failed run, 2 for bad usage.\n.SH EXAMPLES\n";
   std::vector<std::string> examples;
   for (const Example& example : tool.examples) {
-    examples.push_back(
-        std::format("{}.IP\n.EX\n{}\n.EE\n", roff_paragraphs(example.purpose + ':'), roff(example.command)));
+    examples.push_back(roff_paragraphs(example.purpose + ':') + roff_display(example.command));
+    if (!example.prints.empty()) examples.push_back("That prints:\n" + roff_display(example.prints));
   }
   return page + join(examples, ".PP\n") +
-         ".SH SEE ALSO\n.BR kobushi\\-stream (5),\n.BR kobushi\\-model (5)\n";
+         ".SH SEE ALSO\n.BR kobushi\\-stream (5),\n.BR kobushi\\-model (5),\n.BR kobushi\\-corpus (5),\n.BR "
+         "kobushi (7)\n";
 }
 
 }  // namespace kobushi::cli

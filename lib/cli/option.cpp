@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "base/text.h"
 
 namespace kobushi::cli {
 
@@ -15,6 +14,11 @@ Option Option::range(double lowest, double highest) && {
 
 Option Option::choices(std::vector<std::string> words) && {
   allowed = std::move(words);
+  return std::move(*this);
+}
+
+Option Option::suggest(std::vector<std::string> words) && {
+  usual = std::move(words);
   return std::move(*this);
 }
 
@@ -60,8 +64,6 @@ Options operator+(Options first, const Options& second) {
   return first;
 }
 
-double detail::checked_number(const std::string& text) { return parse_number(text).value_or(0); }
-
 Option option(std::string name, std::vector<std::string>& target, std::string value_name, std::string help) {
   return {.name = std::move(name),
           .value_name = std::move(value_name),
@@ -86,11 +88,25 @@ Option threads_option(int& threads) {
 }
 
 Option device_option(std::string& device) {
-  return option("device", device, "DEVICE", "auto, cpu, cuda or cuda:N; auto takes a GPU if there is one");
+  return option("device", device, "DEVICE", "auto, cpu, cuda or cuda:N; auto takes a GPU if there is one")
+      .suggest({"auto", "cpu", "cuda", "cuda:0", "cuda:1"});
 }
 
 Option json_option(bool& json) { return flag("json", json, "report as JSON"); }
 
 Option seed_option(int& seed) { return option("seed", seed, "N", "seed of every random choice"); }
+
+Option model_option(std::string& model) {
+  return option("model", model, "MODEL", "a model file, or the name of a bundled one").suggest({model});
+}
+
+Option out_dir_option(std::string& folder) {
+  return option("out-dir", folder, "DIR", "write a file for each utterance into this folder, in place of -o");
+}
+
+Options terms_options(std::string& licence, std::string& credit) {
+  return {option("licence", licence, "TEXT", "the licence to record in the model"),
+          option("credit", credit, "TEXT", "whose data or work it is, to record in the model")};
+}
 
 }  // namespace kobushi::cli

@@ -10,6 +10,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "base/text.h"
+
 namespace kobushi::cli {
 
 struct Option {
@@ -26,9 +28,11 @@ struct Option {
   double low = -std::numeric_limits<double>::infinity();
   double high = std::numeric_limits<double>::infinity();
   std::vector<std::string> allowed;
+  std::vector<std::string> usual;  // what completions offer, where other values are allowed too
 
   Option range(double lowest, double highest) &&;
   Option choices(std::vector<std::string> words) &&;
+  Option suggest(std::vector<std::string> words) &&;
   Option alias(char short_name) &&;
   Option required() &&;
 
@@ -43,39 +47,36 @@ using Options = std::vector<Option>;
 
 Options operator+(Options first, const Options& second);
 
-namespace detail {
-
-double checked_number(const std::string& text);
-
+// An option whose value goes to `assign`.
 template <class Value>
-Option typed(std::string name, std::string value_name, std::string help,
-             const std::function<void(Value)>& assign) {
+Option typed_option(std::string name, std::string value_name, std::string help,
+                    const std::function<void(Value)>& assign) {
   Option made{.name = std::move(name), .value_name = std::move(value_name), .help = std::move(help)};
   if constexpr (std::is_arithmetic_v<Value>) {
     made.numeric = true;
     made.integer = std::is_integral_v<Value>;
-    made.store = [assign](const std::string& text) { assign(static_cast<Value>(checked_number(text))); };
+    made.store = [assign](const std::string& text) {
+      assign(static_cast<Value>(parse_number(text).value()));
+    };
   } else {
     made.store = assign;
   }
   return made;
 }
 
-}  // namespace detail
-
 // An option that stores into `target`, whose present value is the default.
 template <class Value>
 Option option(std::string name, Value& target, std::string value_name, std::string help) {
-  Option made = detail::typed<Value>(std::move(name), std::move(value_name), std::move(help),
-                                     [&target](Value value) { target = std::move(value); });
+  Option made = typed_option<Value>(std::move(name), std::move(value_name), std::move(help),
+                                    [&target](Value value) { target = std::move(value); });
   made.default_text = std::format("{}", target);
   return made;
 }
 
 template <class Value>
 Option option(std::string name, std::optional<Value>& target, std::string value_name, std::string help) {
-  return detail::typed<Value>(std::move(name), std::move(value_name), std::move(help),
-                              [&target](Value value) { target = std::move(value); });
+  return typed_option<Value>(std::move(name), std::move(value_name), std::move(help),
+                             [&target](Value value) { target = std::move(value); });
 }
 
 // An option that may be given many times.
@@ -88,5 +89,9 @@ Option threads_option(int& threads);
 Option device_option(std::string& device);
 Option json_option(bool& json);
 Option seed_option(int& seed);
+// `model` starts as the name of the bundled one.
+Option model_option(std::string& model);
+Option out_dir_option(std::string& folder);
+Options terms_options(std::string& licence, std::string& credit);
 
 }  // namespace kobushi::cli

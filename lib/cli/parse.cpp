@@ -1,7 +1,10 @@
 #include "cli/parse.h"
 
 #include <algorithm>
+#include <numeric>
+#include <ranges>
 #include <sstream>
+#include <utility>
 
 #include <boost/program_options.hpp>
 
@@ -26,14 +29,38 @@ po::options_description describe(const Options& options) {
   return described;
 }
 
+size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    size_t diagonal = row[0]++;
+    for (size_t j = 1; j <= b.size(); ++j) {
+      const size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = std::exchange(row[j], std::min({row[j] + 1, row[j - 1] + 1, replaced}));
+    }
+  }
+  return row.back();
+}
+
+// The flags that `name` is a misspelling or a part of, the nearest first.
+std::vector<std::string> flags_like(const std::string& name, const Options& options) {
+  constexpr size_t kMost = 3;
+  std::multimap<size_t, std::string> near;
+  for (const Option& entry : options) {
+    const size_t distance = edit_distance(name, entry.name);
+    const bool holds_it = name.size() > 2 && ('-' + entry.name).find('-' + name) != std::string::npos;
+    if (holds_it || distance <= 1 + name.size() / 4) near.emplace(distance, "--" + entry.name);
+  }
+  const auto nearest = near | std::views::values | std::views::take(kMost) | std::views::common;
+  return {nearest.begin(), nearest.end()};
+}
+
 const Option& find_option(const Options& options, std::string_view name) {
   const auto found = std::ranges::find(options, name, &Option::name);
   if (found != options.end()) return *found;
-  std::vector<std::string> names;
-  for (const Option& entry : options) names.push_back(entry.name);
-  const std::optional<std::string> meant = closest_word(name, names);
+  const std::string meant = join(flags_like(lower(name), options), " or ");
   throw UsageError("unknown option {}{}{}", name.starts_with('-') ? "" : "--", name,
-                   meant ? std::format("; did you mean --{}?", *meant) : "");
+                   meant.empty() ? "" : "; did you mean " + meant + '?');
 }
 
 std::string unquoted(const std::string& value) {

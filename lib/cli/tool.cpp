@@ -91,6 +91,12 @@ void dispatch(Tool& tool, int argc, char** argv, const std::function<void(const 
 
 }  // namespace
 
+void write_report(const Arguments& arguments, const Json& result, bool as_json,
+                  const std::function<std::string(const Json&)>& for_people) {
+  write_file(arguments.output, as_json ? dump_json(result, 2) + '\n' : for_people(result),
+             Output::Content::kText);
+}
+
 int run(Tool tool, int argc, char** argv, const std::function<void(const Arguments&)>& work) {
   set_program_name(tool.name);
   handle_signals();

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/json.h"
 #include "cli/option.h"
 
 namespace kobushi::cli {
@@ -12,6 +13,7 @@ namespace kobushi::cli {
 struct Example {
   std::string purpose;
   std::string command;
+  std::string prints;  // if not empty, just what it prints
 };
 
 constexpr size_t kMany = std::numeric_limits<size_t>::max();
@@ -20,6 +22,7 @@ struct Operands {
   std::string usage;
   size_t least = 0;
   size_t most = 0;
+  std::vector<std::string> usual;  // what completions offer besides files
 };
 
 // All that a tool says about itself.
@@ -43,6 +46,10 @@ struct Arguments {
     return operands.empty() ? std::vector<std::string>{"-"} : operands;
   }
 };
+
+// Writes a tool's result to its output: as JSON, or as `for_people` words it.
+void write_report(const Arguments& arguments, const Json& result, bool as_json,
+                  const std::function<std::string(const Json&)>& for_people);
 
 // Thrown by work that a signal stopped in good order; the exit status is 128 + `signal`.
 struct Interrupted : std::exception {

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/file_kind.h"
+#include "base/paths.h"
 #include "base/text.h"
 #include "convert/text_stream.h"
 #include "labels/hts.h"
@@ -26,15 +27,13 @@ void copy_utterances(StreamReader reader, const std::string& key, StreamWriter& 
     if (!key.empty() && header->key != key) continue;
     found = true;
     writer.begin(*header);
-    while (const std::optional<Chunk> chunk = reader.next_chunk()) writer.write(*chunk);
-    writer.end(reader.duration());
+    writer.end(reader.read_rest([&](const Chunk& chunk) { writer.write(chunk); }));
   }
   if (!found) throw Error("{}: has no utterance '{}'", reader.name(), key);
 }
 
-void import_text(Input& input, const std::string& key, const Recipe& recipe, StreamWriter& writer) {
-  const std::string text = read_text(input);
-  at_place(input.name(), [&] {
+void import_text(const Input& input, const std::string& key, const Recipe& recipe, StreamWriter& writer) {
+  parse_text_file(input, [&](const std::string& text) {
     if (trim(text).starts_with('{')) return read_json_lines(text, writer);
     for (const Utterance& utterance : parse_frame_table(text, key, recipe)) writer.write(utterance);
   });

@@ -4,7 +4,8 @@
 #include <vector>
 
 #include "convert/frames.h"
-#include "labels/event_files.h"
+#include "labels/event_reader.h"
+#include "labels/event_writer.h"
 #include "score/lyrics.h"
 #include "score/read.h"
 

@@ -13,7 +13,7 @@ namespace {
 std::vector<size_t> selected_tracks(const Header& header, const std::string& track) {
   if (!track.empty()) return {header.require(track)};
   if (header.tracks.empty())
-    throw Error("utterance '{}' has no frame track; for its events, add --events", header.key);
+    throw Error("utterance '{}' has no frame track; for its events, add --as-events", header.key);
   std::vector<size_t> all;
   for (size_t i = 0; i < header.tracks.size(); ++i) all.push_back(i);
   return all;

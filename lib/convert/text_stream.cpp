@@ -64,11 +64,11 @@ void write_json_lines(StreamReader& reader, Output& output) {
 
 void read_json_lines(std::string_view text, StreamWriter& writer) {
   std::optional<Utterance> open;
-  for (size_t begin = 0, end = 0, number = 1; begin < text.size(); begin = end + 1, ++number) {
-    end = std::min(text.find('\n', begin), text.size());
-    if (trim(text.substr(begin, end - begin)).empty()) continue;
+  for (size_t number = 0; const std::string_view row : lines_of(text)) {
+    ++number;
+    if (trim(row).empty()) continue;
     at_place(std::format("line {}", number), [&] {
-      const Json line = parse_json(text.substr(begin, end - begin));
+      const Json line = parse_json(row);
       if (line.contains("utterance") == open.has_value())
         throw Error("expected {}", open ? "a duration first" : "an utterance");
       if (!open) {

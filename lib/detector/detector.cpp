@@ -66,12 +66,6 @@ StreamReader Detector::open(const std::string& path) const {
   return StreamReader(std::move(input));
 }
 
-Track Detector::score_track() const {
-  Track track{.name = "scores", .width = static_cast<int>(decisions_.size()), .recipe = recipe_};
-  for (const Decision& decision : decisions_) track.columns.push_back(decision.name);
-  return track;
-}
-
 float Detector::check(const StreamReader& reader, const Header& header) const {
   float factor = 1;
   try {
@@ -105,6 +99,24 @@ Recording Detector::detect(StreamReader& reader, const Header& header, int threa
   Recording recording{.key = header.key, .duration = duration, .events = finder.finish(duration)};
   for (Event& event : recording.events) measure(event, whole_f0, recipe_);
   return recording;
+}
+
+void Detector::write_scores(StreamReader& reader, const Header& header, int threads,
+                            StreamWriter& writer) const {
+  Track track{.name = "scores", .width = static_cast<int>(decisions_.size()), .recipe = recipe_};
+  for (const Decision& decision : decisions_) track.columns.push_back(decision.name);
+  const Header made{.key = header.key, .tracks = {track}, .label_tracks = {kEventTrack}};
+  writer.begin(made);
+  const Recording recording = detect(reader, header, threads, [&](std::span<const float> scores) {
+    Chunk chunk(made);
+    chunk.frames = std::ssize(scores) / track.width;
+    chunk.tracks[0].assign(scores.begin(), scores.end());
+    writer.write(chunk);
+  });
+  Chunk events(made);
+  for (const Event& event : recording.events) events.labels[0].push_back(to_label(event));
+  writer.write(events);
+  writer.end(reader.duration());
 }
 
 }  // namespace kobushi

@@ -7,6 +7,7 @@
 
 #include "events/decision.h"
 #include "stream/reader.h"
+#include "stream/writer.h"
 
 namespace kobushi {
 
@@ -29,14 +30,15 @@ class Detector {
 
   // Opens a stream; given audio, the error has the command that makes one.
   StreamReader open(const std::string& path) const;
-  // The track "scores", with a column for every class of the model.
-  Track score_track() const;
   // Throws if an utterance's tracks are not what the detector takes. Returns the factor that converts its
   // Mel.
   float check(const StreamReader& reader, const Header& header) const;
   // Reads the rest of the utterance whose header was just read. `on_scores` gets [frames, classes].
   Recording detect(StreamReader& reader, const Header& header, int threads,
                    const std::function<void(std::span<const float>)>& on_scores = {}) const;
+
+  // Likewise, and writes it with the track "scores", which has a column for every class of the model.
+  void write_scores(StreamReader& reader, const Header& header, int threads, StreamWriter& writer) const;
 
  private:
   std::string command(const std::string& audio) const;

@@ -86,8 +86,8 @@ class ContourNetwork : public DetectorNetwork {
 
     const Tensor shape = ((logs - level.unsqueeze(2)).clamp_min(-11) + 6) / 2;
     const Tensor comb = (comb_(f0) + 0.1).log();
-    const Tensor ripple = 2 * (shape - torch::avg_pool1d(shape, 9, 1, 4, false,
-                                                         false));  // follows the comb unless there is noise
+    // This follows the comb unless there is noise.
+    const Tensor ripple = 2 * (shape - torch::avg_pool1d(shape, 9, 1, 4, false, false));
     const Tensor frame = torch::stack({voiced, pitch / 8, loudness}, 2);
     Tensor spectrum =
         spectrum_->forward(spectrum_input_->forward(torch::cat(

@@ -48,8 +48,8 @@ void Scorer::submit(int64_t frames) {
 void Scorer::join(const Tensor& scores) {
   Tensor joined = scores;
   if (held_.defined()) {
-    const Tensor share = (torch::linspace(-0.25, 1.25, overlap_).clamp(0, 1))
-                             .unsqueeze(1);  // no weight on a window's very edge
+    // A window's very edge has no weight.
+    const Tensor share = torch::linspace(-0.25, 1.25, overlap_).clamp(0, 1).unsqueeze(1);
     joined = torch::cat({held_.lerp(scores.slice(0, 0, overlap_), share), scores.slice(0, overlap_)});
   }
   emit_(floats_of(joined.slice(0, 0, -overlap_)));

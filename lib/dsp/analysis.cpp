@@ -6,7 +6,7 @@
 
 namespace kobushi {
 
-Analysis::Analysis(Header header, int threads, std::function<void(const Chunk&)> emit)
+Analysis::Analysis(Header header, int threads, ChunkSink emit)
     : header_(std::move(header)),
       recipe_(header_.tracks.at(0).recipe),
       emit_(std::move(emit)),

@@ -18,7 +18,7 @@ namespace kobushi {
 class Analysis {
  public:
   // `header` names the tracks to make, and has their recipe.
-  Analysis(Header header, int threads, std::function<void(const Chunk&)> emit);
+  Analysis(Header header, int threads, ChunkSink emit);
 
   void push(std::span<const float> samples);
   // Returns the audio's duration.
@@ -38,7 +38,7 @@ class Analysis {
 
   Header header_;
   Recipe recipe_;
-  std::function<void(const Chunk&)> emit_;
+  ChunkSink emit_;
   std::optional<MelAnalyser> mel_;
   std::optional<PitchAnalyser> pitch_;
   PitchPath path_;

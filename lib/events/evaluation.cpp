@@ -5,8 +5,6 @@
 
 #include "base/error.h"
 #include "base/report.h"
-#include "base/table.h"
-#include "base/text.h"
 #include "events/figures.h"
 #include "labels/singers.h"
 #include "labels/techniques.h"
@@ -66,33 +64,6 @@ std::vector<Span> spans_of(const Recording* recording, const std::map<std::strin
   return spans;
 }
 
-std::string figure_text(const Json& value) {
-  if (value.is_array()) return std::format("{:.3f}-{:.3f}", value[0].get<double>(), value[1].get<double>());
-  return value.is_null()             ? "-"
-         : value.is_number_integer() ? value.dump()
-                                     : std::format("{:.3f}", value.get<double>());
-}
-
-std::string figures_text(const std::string& title, const Json& figures) {
-  std::vector<std::string> names = {"f", "precision", "recall", "error_rate", "reference", "estimated"};
-  std::vector<std::vector<std::string>> rows = {
-      {title, "F", "precision", "recall", "error rate", "reference", "estimated"}};
-  if (figures.contains("micro_f_interval")) {
-    names.emplace_back("f_interval");
-    rows[0].emplace_back("95% interval of F");
-  }
-  const auto add = [&](const std::string& label, const Json& source, const std::string& prefix) {
-    rows.push_back({label});
-    for (const std::string& name : names)
-      rows.back().push_back(
-          figure_text(source.value(prefix + name, prefix == "micro_" ? source.value(name, Json()) : Json())));
-  };
-  for (const auto& [name, entry] : figures["classes"].items()) add(name, entry, "");
-  add("micro", figures, "micro_");
-  add("macro", figures, "macro_");
-  return align_columns(rows);
-}
-
 }  // namespace
 
 Json evaluate_events(std::vector<Recording> reference, std::vector<Recording> estimate,
@@ -148,15 +119,6 @@ Json evaluate_events(std::vector<Recording> reference, std::vector<Recording> es
   result.update({{"events", figures(&std::pair<Counts, Counts>::second)}, {"files", pairs.size()}});
   if (options.bootstrap > 0) result["singers"] = by_singer.size();
   return result;
-}
-
-std::string evaluation_text(const Json& result) {
-  return std::format(
-      "{}\n{}\nrecordings: {}{}\n",
-      figures_text(std::format("{:g} ms segments", 1000 * result["segment"].get<double>()), result),
-      figures_text(std::format("events, {:g} ms collar", 1000 * result["collar"].get<double>()),
-                   result["events"]),
-      result["files"].dump(), result.contains("singers") ? ", singers: " + result["singers"].dump() : "");
 }
 
 }  // namespace kobushi

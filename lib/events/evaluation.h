@@ -25,6 +25,4 @@ struct EvaluationOptions {
 Json evaluate_events(std::vector<Recording> reference, std::vector<Recording> estimate,
                      const EvaluationOptions& options);
 
-std::string evaluation_text(const Json& result);
-
 }  // namespace kobushi

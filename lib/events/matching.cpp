@@ -64,8 +64,8 @@ class Matcher {
   // Depth first back to a free estimate, using each estimate once in a round; then the path's pairs are
   // swapped.
   void augment(size_t end) {
-    std::vector<std::pair<size_t, size_t>> path = {
-        {end, 0}};  // a reference, and how many of its ways were tried
+    // Each is a reference, and how many of its ways were tried.
+    std::vector<std::pair<size_t, size_t>> path = {{end, 0}};
     while (!path.empty()) {
       auto& [reference, tried] = path.back();
       if (tried == reached_from_[reference].size()) {

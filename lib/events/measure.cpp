@@ -8,6 +8,7 @@ namespace kobushi {
 namespace {
 
 constexpr double kSmallestSwingCents = 15;
+constexpr double kFastestCentsPerSecond = 30000;  // no voice glides faster
 
 struct Point {
   double seconds;
@@ -41,6 +42,19 @@ std::vector<Point> turning_points(const std::vector<Point>& curve) {
   return turns;
 }
 
+// The longest stretch without a gap or a leap, which leaves out the tracker's stray frames around a
+// consonant.
+std::vector<Point> main_glide(const std::vector<Point>& curve, double frame_seconds) {
+  std::span<const Point> longest;
+  for (auto first = curve.begin(), end = first; first != curve.end(); first = end) {
+    while (++end != curve.end() && end->seconds - end[-1].seconds < 1.5 * frame_seconds &&
+           std::abs(end->cents - end[-1].cents) < kFastestCentsPerSecond * frame_seconds) {
+    }
+    if (end - first > std::ssize(longest)) longest = {first, end};
+  }
+  return {longest.begin(), longest.end()};
+}
+
 void measure_vibrato(const std::vector<Point>& curve, std::map<std::string, double>& values) {
   const std::vector<Point> turns = turning_points(curve);
   std::vector<double> periods, swings;
@@ -63,8 +77,9 @@ void measure(Event& event, std::span<const float> f0, const Recipe& clock) {
        t < std::ssize(f0) && clock.frame_seconds(t - 1) <= event.offset; ++t) {
     if (f0[t] > 0) curve.push_back({clock.frame_seconds(t), 100 * hz_to_pitch(f0[t])});
   }
-  if (curve.size() < 3) return;
   if (event.label == "vibrato") return measure_vibrato(curve, event.values);
+  curve = main_glide(curve, 1 / clock.frame_rate());
+  if (curve.size() < 3) return;
   const double lowest = std::ranges::min(curve, {}, &Point::cents).cents;
   double bulge = 0;
   for (const Point& point : curve) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/numeric.h"
-#include "base/table.h"
 
 namespace kobushi {
 namespace {
@@ -72,36 +71,13 @@ Json technique_statistics(const std::vector<Recording>& recordings, const Singer
   return statistics;
 }
 
-std::string statistics_text(const Json& statistics) {
+std::vector<std::string> classes_by_count(const Json& statistics) {
   std::vector<std::string> names;
   for (const auto& entry : statistics["classes"].items()) names.push_back(entry.key());
   std::ranges::stable_sort(names, std::greater(), [&](const std::string& name) {
-    return statistics["classes"][name]["count"].get<int64_t>();
+    return statistics["classes"][name].at("count").get<int64_t>();
   });
-  std::vector<std::vector<std::string>> classes = {
-      {"technique", "count", "seconds", "mean", "min", "q1", "median", "q3", "max", "share"}};
-  for (const std::string& name : names) {
-    const Json& spread = statistics["classes"][name];
-    std::vector<std::string> row = {name, spread["count"].dump()};
-    for (size_t i = 2; i + 1 < classes[0].size(); ++i)
-      row.push_back(std::format("{:.2f}", spread[classes[0][i]].get<double>()));
-    row.push_back(std::format("{:.1f}%", 100 * spread["share"].get<double>()));
-    classes.push_back(std::move(row));
-  }
-  std::vector<std::vector<std::string>> singers = {names};
-  singers[0].insert(singers[0].begin(), "singer");
-  for (const auto& [singer, counts] : statistics["singers"].items()) {
-    singers.push_back({singer});
-    for (const std::string& name : names) singers.back().push_back(std::to_string(counts.value(name, 0)));
-  }
-  const std::string caveat = statistics["unknown_durations"] == 0
-                                 ? ""
-                                 : "; recordings of unknown length count to their last event (see --audio)";
-  return std::format(
-      "{}\n{}\n{} events in {} recordings of {:.1f} s, with a technique in {:.1f}% of the time{}\n",
-      align_columns(classes), align_columns(singers), statistics["events"].dump(),
-      statistics["recordings"].dump(), statistics["seconds"].get<double>(),
-      100 * statistics["share"].get<double>(), caveat);
+  return names;
 }
 
 }  // namespace kobushi

@@ -12,6 +12,7 @@ namespace kobushi {
 // Shares of time are of each recording's duration or, where that is unknown, of the time to its last event's
 // end.
 Json technique_statistics(const std::vector<Recording>& recordings, const Singers& singers);
-std::string statistics_text(const Json& statistics);
 
+// Of such statistics, the commonest first.
+std::vector<std::string> classes_by_count(const Json& statistics);
 }  // namespace kobushi

@@ -25,18 +25,16 @@ std::string given_or_beside(const std::string& given, const std::string& checkpo
 }
 
 Json read_config(const std::string& path) {
-  Input input(path);
-  const std::string text = read_text(input);
-  return at_place(path, [&] { return trim(text).starts_with('{') ? parse_json(text) : parse_yaml(text); });
+  return parse_text_file(Input(path), [](const std::string& text) {
+    return trim(text).starts_with('{') ? parse_json(text) : parse_yaml(text);
+  });
 }
 
 }  // namespace
 
-std::string import_vocoder(const std::string& checkpoint, const ImportOptions& options,
-                           const std::string& output) {
+Json import_vocoder(const std::string& checkpoint, const ImportOptions& options, const std::string& output) {
   Input input(checkpoint);
-  if (std::filesystem::is_regular_file(checkpoint))
-    at_place(checkpoint, [&] { check_checkpoint_size(std::filesystem::file_size(checkpoint)); });
+  at_place(checkpoint, [&] { check_checkpoint_size(input.size()); });
   const MappedFile file(input);
   const std::string config_path =
       given_or_beside(options.config, checkpoint, {"config.json", "config.yml", "config.yaml"}, "--config");
@@ -54,16 +52,13 @@ std::string import_vocoder(const std::string& checkpoint, const ImportOptions& o
     tensors[kVocoderPrefix + name] = {.dtype = "F32", .shape = array.shape, .bytes = bytes_of(array.values)};
   const bool takes_f0 =
       at_place(both, [&] { return load_vocoder(vocoder.network, vocoder.recipe, tensors)->takes_f0(); });
-  write_model(output,
-              {{"kind", "vocoder"},
-               {"family", vocoder.family},
-               {"recipe", vocoder.recipe},
-               {"tracks", takes_f0 ? Json{"mel", "f0"} : Json::array({"mel"})},
-               {"vocoder", vocoder.network},
-               {"licence", options.licence},
-               {"credit", options.credit}},
-              tensors);
-  return std::format("imported {}: {}", vocoder.family, describe(vocoder.recipe));
+  Json description = {
+      {"kind", "vocoder"},          {"family", vocoder.family},
+      {"recipe", vocoder.recipe},   {"tracks", takes_f0 ? Json{"mel", "f0"} : Json::array({"mel"})},
+      {"vocoder", vocoder.network}, {"licence", options.licence},
+      {"credit", options.credit}};
+  write_model(output, description, tensors);
+  return description;
 }
 
 }  // namespace kobushi

@@ -3,6 +3,8 @@
 
 #include <string>
 
+#include "base/json.h"
+
 namespace kobushi {
 
 struct ImportOptions {
@@ -13,8 +15,7 @@ struct ImportOptions {
 };
 
 // Writes a model that holds the checkpoint's vocoder, after checking that the two fit tensor by tensor.
-// Returns a line that says what it is.
-std::string import_vocoder(const std::string& checkpoint, const ImportOptions& options,
-                           const std::string& output);
+// Returns its description.
+Json import_vocoder(const std::string& checkpoint, const ImportOptions& options, const std::string& output);
 
 }  // namespace kobushi

@@ -26,8 +26,7 @@ struct Batch {
   AcousticInput input;
   Tensor mel;             // [batch, clip frames, bands]
   Tensor f0;              // [batch, clip frames]
-  Tensor segment_frames;  // [batch, segment frames], integer: where they are in the clip; they may run past
-                          // its end
+  Tensor segment_frames;  // [batch, segment frames], integer: their places in the clip, or past its end
   VocoderInput segment;   // with the recording's Mel
   Tensor audio;           // [batch, segment frames * hop]
 

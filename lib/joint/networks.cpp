@@ -46,8 +46,8 @@ Repertoire widened(const Repertoire& old, Repertoire corpus) {
 }
 
 void carry_over(const AcousticModel& old, const AcousticModel& model) {
-  std::map<std::string, std::vector<int64_t>>
-      rows;  // for an embedding: the old row that each new one starts from
+  // For an embedding: the old row that each new one starts from.
+  std::map<std::string, std::vector<int64_t>> rows;
   for (const std::string& symbol : model.repertoire().phonemes) {
     rows["phonemes.weight"].push_back(
         static_cast<int64_t>(nearest_phoneme(symbol, old.repertoire().phonemes)));

@@ -2,7 +2,7 @@
 
 #include "acoustic/model.h"
 #include "corpus/corpus.h"
-#include "joint/joint_train.h"
+#include "joint/options.h"
 #include "vocoder/discriminator.h"
 #include "vocoder/vocoder.h"
 

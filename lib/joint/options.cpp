@@ -1,4 +1,4 @@
-#include "joint/joint_train.h"
+#include "joint/options.h"
 
 namespace kobushi {
 namespace {
@@ -18,10 +18,13 @@ cli::Options network_options(JointOptions& options) {
       option("discriminator", options.discriminator, "KIND",
              "the discriminators; by default full for HiFi-GAN and none for source-filter")
           .choices({"none", "full", "small", "tiny"}),
-      option("init", options.init, "MODEL", "start from this voice or checkpoint; voice is the bundled one"),
-      option("init-acoustic", options.init_acoustic, "MODEL", "start the acoustic model from this one"),
+      option("init", options.init, "MODEL", "start from this voice or checkpoint; voice is the bundled one")
+          .suggest({"voice"}),
+      option("init-acoustic", options.init_acoustic, "MODEL", "start the acoustic model from this one")
+          .suggest({"voice"}),
       option("init-vocoder", options.init_vocoder, "MODEL",
-             "start the vocoder from this one, and the discriminators if it has them"),
+             "start the vocoder from this one, and the discriminators if it has them")
+          .suggest({"voice"}),
       option("freeze", options.freeze, "PART", "keep this network as it starts")
           .choices({"none", "acoustic", "vocoder"}),
   };

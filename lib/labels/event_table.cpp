@@ -220,8 +220,8 @@ std::string audacity_text(const Recording& recording) {
 }
 
 std::string sed_eval_rows(const Recording& recording) {
-  const std::string file =
-      table_cell(recording.key + ".wav");  // sed_eval knows a file's name by its extension
+  // sed_eval knows a file's name by its extension.
+  const std::string file = table_cell(recording.key + ".wav");
   std::string rows = recording.events.empty() ? file + '\n' : "";
   for (const Event& event : recording.events)
     rows += std::format("{}\t{}\n", file, times_and_label(event, '\t'));

@@ -1,4 +1,4 @@
-// Each format of label file, both ways. `event_files.h` chooses among them.
+// Each format of label file, both ways. `event_reader.h` and `event_writer.h` choose among them.
 #pragma once
 
 #include <string>

@@ -25,9 +25,7 @@ std::string phoneme_of(const std::string& label) {
 std::vector<Label> parse_phoneme_labels(std::string_view text) {
   // Full-context labels hold every separator, so they are cut off before the table is read.
   std::string short_lines;
-  for (size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
-    end = std::min(text.find('\n', begin), text.size());
-    const std::string_view line = text.substr(begin, end - begin);
+  for (const std::string_view line : lines_of(text)) {
     short_lines +=
         std::string(line.find("/A:") == std::string_view::npos ? line : line.substr(0, line.find('='))) +
         '\n';
@@ -67,9 +65,7 @@ std::string phoneme_label_text(const std::vector<Label>& labels) {
 }
 
 std::vector<Label> read_phoneme_labels(const std::string& path) {
-  Input input(path);
-  const std::string text = read_text(input);
-  return at_place(input.name(), [&] { return parse_phoneme_labels(text); });
+  return parse_text_file(Input(path), parse_phoneme_labels);
 }
 
 }  // namespace kobushi

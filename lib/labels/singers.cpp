@@ -18,9 +18,7 @@ cli::Option singers_option(std::string& table_path) {
 
 Singers::Singers(const std::string& table_path) : path_(table_path) {
   if (table_path.empty()) return;
-  Input input(table_path);
-  const std::string text = read_text(input);
-  at_place(input.name(), [&] {
+  parse_text_file(Input(table_path), [&](const std::string& text) {
     std::vector<Row> rows = parse_table(text);
     size_t singer = 1;
     const auto header = std::ranges::find_if(rows, [&](const Row& row) {

@@ -56,6 +56,11 @@ std::vector<std::string> class_list(const std::string& text) {
   return classes;
 }
 
+cli::Option classes_option(std::string& list, const std::string& purpose) {
+  return cli::option("classes", list, "LIST", purpose + "; paper9, paper15, or names with commas")
+      .suggest(split("paper9,paper15," + replace_all(std::string(kDetected), " ", "_"), ","));
+}
+
 std::string Spellings::operator()(const std::string& label) {
   const auto [known, is_new] = by_label_.try_emplace(label);
   if (is_new) {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cli/option.h"
 #include "labels/events.h"
 
 namespace kobushi {
@@ -15,6 +16,9 @@ std::string technique_name(std::string_view label);
 
 // "paper9", "paper15", or names with commas between them.
 std::vector<std::string> class_list(const std::string& text);
+
+// --classes, whose value `class_list` reads.
+cli::Option classes_option(std::string& list, const std::string& purpose);
 
 // Gives each class one spelling: a technique's own name, or else the first that was seen in any letter case.
 class Spellings {

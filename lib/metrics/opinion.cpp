@@ -78,15 +78,4 @@ Json Opinions::scores() const {
   return {{"systems", systems}};
 }
 
-std::string opinion_table(const Json& scores) {
-  std::vector<std::vector<std::string>> rows = {{"system", "MOS", "95% interval", "ratings", "listeners"}};
-  for (const auto& [system, score] : scores["systems"].items()) {
-    rows.push_back(
-        {system, std::format("{:.2f}", score["mos"].get<double>()),
-         score["interval"].is_null() ? "-" : std::format("+-{:.2f}", score["interval"].get<double>()),
-         score["ratings"].dump(), score["listeners"].dump()});
-  }
-  return align_columns(rows);
-}
-
 }  // namespace kobushi

@@ -25,6 +25,4 @@ class Opinions {
   std::map<std::pair<std::string, std::string>, double> given_;  // by listener and sample
 };
 
-std::string opinion_table(const Json& scores);
-
 }  // namespace kobushi

@@ -1,9 +1,11 @@
 // How close synthesized singing is to a recording. docs/evaluation.md defines each figure.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "dsp/cepstrum.h"
@@ -30,6 +32,13 @@ struct SynthesisScores {
   std::optional<double> voicing_error;
   std::optional<double> variance_ratio;
 };
+
+// Their names in JSON.
+constexpr std::array kSynthesisFigures = {std::pair("mcd_db", &SynthesisScores::mcd_db),
+                                          std::pair("log_f0_rmse", &SynthesisScores::log_f0_rmse),
+                                          std::pair("semitone_accuracy", &SynthesisScores::semitone_accuracy),
+                                          std::pair("voicing_error", &SynthesisScores::voicing_error),
+                                          std::pair("variance_ratio", &SynthesisScores::variance_ratio)};
 
 SynthesisScores score_synthesis(const SingingFrames& reference, const SingingFrames& output,
                                 Alignment alignment);

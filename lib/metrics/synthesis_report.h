@@ -12,6 +12,4 @@ namespace kobushi {
 Json evaluate_synthesis(const std::string& reference, const std::string& output, Alignment alignment,
                         int threads);
 
-std::string synthesis_table(const Json& result);
-
 }  // namespace kobushi

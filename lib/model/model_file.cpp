@@ -5,6 +5,7 @@
 #include "base/bytes.h"
 #include "base/file_kind.h"
 #include "base/output.h"
+#include "base/paths.h"
 
 namespace kobushi {
 namespace {

@@ -144,8 +144,7 @@ void ornament_stream(StreamReader& reader, const OrnamentPlan& plan, StreamWrite
       return Editor(*header, own == given.end() ? std::vector<Event>() : own->second->events, plan);
     });
     writer.begin(editor.header());
-    while (const std::optional<Chunk> chunk = reader.next_chunk()) editor.push(*chunk, writer);
-    editor.finish(reader.duration(), writer);
+    editor.finish(reader.read_rest([&](const Chunk& chunk) { editor.push(chunk, writer); }), writer);
   }
   for (const auto& [key, recording] : given) {
     if (!seen.contains(key))

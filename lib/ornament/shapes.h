@@ -24,8 +24,7 @@ void check_drawable(const Event& event);
 // Writes the part of an event that falls in `frames`. The event's values may set:
 //   vibrato: rate (Hz) and extent (cents from centre to peak); wander, how far both drift, as a share
 //   scooping, drop, bend, hiccup: depth (cents) and curve, the power that bends the glide's shape
-//   breathy, falsetto, rasp, vocal fry: strength, where 1 is typical; softness, the tilt that goes with
-//   breath
+//   breathy, falsetto, rasp, vocal fry: strength, where 1 is typical; softness, the tilt of breath
 void draw(const Event& event, const VoiceFrames& frames);
 
 }  // namespace kobushi

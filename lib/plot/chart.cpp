@@ -1,31 +1,68 @@
 #include "plot/chart.h"
 
 #include <algorithm>
-#include <array>
-#include <span>
+#include <format>
 
 #include "base/error.h"
-#include "base/table.h"
-#include "base/text.h"
-#include "plot/axis.h"
-#include "plot/canvas.h"
 
 namespace kobushi {
 namespace {
 
-constexpr size_t kMostColumns = 13;
-constexpr size_t kMostNames = 500;
-constexpr double kLine = 22;
-constexpr double kMargin = 16;
-constexpr Colour kGrid = 0xE0E0E0;
-// Okabe and Ito's, which colour-blind readers can tell apart.
-constexpr std::array<Colour, 7> kColours = {0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7,
-                                            0x56B4E9, 0xD55E00, 0x000000};
+constexpr double kNarrowestChart = 420;
+constexpr size_t kFewPoints = 60;  // up to so many are marked
+constexpr double kLargestNumber = 1e100;
 
-// From `from` to `to` in pixels, a little longer than `values` need.
+Colour colour_of(const std::string& name, const std::vector<std::string>& names) {
+  return kPalette[(std::ranges::find(names, name) - names.begin()) % kPalette.size()];
+}
+
+// Where each entry of the legend starts, in lines that fit the picture.
+std::vector<Point> legend_places(const std::vector<std::string>& names, const Picture& picture) {
+  std::vector<Point> places;
+  Point next{kMargin, 0.7 * kLine};
+  for (const std::string& name : names) {
+    const double width = Lettering(name).width() + 2 * kMargin;
+    if (next.x + width > picture.width && next.x > kMargin) next = {kMargin, next.y + kLine};
+    places.push_back(next);
+    next.x += width;
+  }
+  return places;
+}
+
+void draw_chart(Canvas& canvas, const Chart& chart, const Box& box, const std::vector<std::string>& names) {
+  std::vector<double> xs, ys;
+  for (const Series& curve : chart.curves) {
+    for (const Point& point : curve.points) {
+      xs.push_back(point.x);
+      ys.push_back(point.y);
+    }
+  }
+  const Axis x = axis_for(xs, box.x + 4 * kMargin, box.x + box.width - kMargin);
+  const Axis y = axis_for(ys, box.y + box.height - 2 * kLine, box.y + kLine);
+  draw_grid(canvas, x, y.to, y.from);
+  for (const double tick : y.ticks(35)) {
+    canvas.line({{x.from, y.at(tick)}, {x.to, y.at(tick)}}, kGrid);
+    canvas.text(std::format("{:g}", tick), {x.from - 6, y.at(tick)}, 1);
+  }
+  canvas.text(chart.title, {x.from, box.y + kLine / 2}, 0, x.to - x.from);
+  canvas.text(chart.x_label, {(x.from + x.to) / 2, box.y + box.height - kLine / 2}, 0.5, x.to - x.from);
+  for (Series curve : chart.curves) {
+    const Colour colour = colour_of(curve.name, names);
+    for (Point& point : curve.points) {
+      point = {x.at(point.x), y.at(point.y)};
+      if (curve.points.size() <= kFewPoints) canvas.dot(point, colour, 2.5);
+    }
+    canvas.line(curve.points, colour, 1.5);
+  }
+}
+
+}  // namespace
+
 Axis axis_for(const std::vector<double>& values, double from, double to) {
   const auto [low, high] = std::ranges::minmax(values);
-  const double spare = std::max(0.06 * (high - low), 1e-6 * (std::abs(high) + 1));
+  if (std::max(-low, high) > kLargestNumber) throw Error("a number is too large to draw");
+  const double spare = std::max(0.06 * (high - low),
+                                low == high ? 0.1 * std::abs(high) + 0.1 : 1e-6 * (std::abs(high) + 1e-9));
   return {.low = low - spare, .high = high + spare, .from = from, .to = to};
 }
 
@@ -36,107 +73,38 @@ void draw_grid(Canvas& canvas, const Axis& x, double top, double bottom) {
   }
 }
 
-std::string dots_png(const ChartTable& table, int width) {
+double room_for(const std::vector<std::string>& names, const Picture& picture) {
+  double widest = 0;
+  for (const std::string& name : names)
+    widest = std::max(widest, Lettering(name, picture.width / 3.0).width());
+  return widest + kMargin;
+}
+
+std::string draw_charts(const std::vector<Chart>& charts, const Picture& picture) {
   std::vector<std::string> names;
-  double left = 0;
-  for (Canvas ruler(1, 1); const std::string& label : table.labels) {
-    if (std::ranges::count(names, label) > 0) continue;
-    if (names.size() == kMostNames)
-      throw Error("{}: has more than the limit of {} names", table.name, kMostNames);
-    left = std::clamp(ruler.text_width(names.emplace_back(label)) + kMargin, left, width / 2.0);
+  for (const Chart& chart : charts) {
+    for (const Series& curve : chart.curves) {
+      if (std::ranges::count(names, curve.name) == 0) names.push_back(curve.name);
+    }
   }
-  const auto y_of = [](ptrdiff_t line) { return kLine * (static_cast<double>(line) + 2); };
-  const double bottom = y_of(std::ssize(names)) - kLine / 2;
-  Canvas canvas(width, static_cast<int>(bottom + 1.5 * kLine));
-  for (ptrdiff_t i = 0; i < std::ssize(names); ++i) canvas.text(names[i], {left, y_of(i)}, 1);
-  const double panel = (width - left) / static_cast<double>(table.values.size());
-  for (size_t column = 0; column < table.values.size(); ++column, left += panel) {
-    const Axis x = axis_for(table.values[column], left + kMargin, left + panel - kMargin);
-    canvas.text(table.columns[column], {left + panel / 2, 0.7 * kLine}, 0.5);
-    for (ptrdiff_t i = 0; i < std::ssize(names); ++i)
-      canvas.fill({x.from, y_of(i) - 10, x.to - x.from, 20}, 0xF7F7F7);
-    draw_grid(canvas, x, 1.5 * kLine, bottom);
-    for (size_t row = 0; row < table.labels.size(); ++row)
-      canvas.dot({x.at(table.values[column][row]),
-                  y_of(std::ranges::find(names, table.labels[row]) - names.begin())},
-                 kColours[0]);
-  }
-  return canvas.png();
-}
-
-std::string curves_png(const std::vector<ChartTable>& tables, int width) {
-  std::vector<double> xs, ys;
-  for (const ChartTable& table : tables) {
-    for (size_t column = 0; column < table.values.size(); ++column)
-      std::ranges::copy(table.values[column], std::back_inserter(column == 0 ? xs : ys));
-  }
+  const std::vector<Point> legend = legend_places(names, picture);
+  const double top = legend.back().y + kLine / 2;
+  const auto count = static_cast<double>(charts.size());
+  const double columns = std::clamp(std::floor(picture.width / kNarrowestChart), 1.0, count);
+  const double width = picture.width / columns;
   const double height = std::min(0.4 * width, 600.0) + 3 * kLine;
-  const Axis x = axis_for(xs, 60, 0.8 * width);
-  const Axis y = axis_for(ys, height - 2 * kLine, kMargin);
-  Canvas canvas(width, static_cast<int>(height));
-  draw_grid(canvas, x, y.to, y.from);
-  for (const double tick : y.ticks(35)) {
-    canvas.line({{x.from, y.at(tick)}, {x.to, y.at(tick)}}, kGrid);
-    canvas.text(std::format("{:g}", tick), {x.from - 6, y.at(tick)}, 1);
+  Canvas canvas(picture, top + height * std::ceil(count / columns));
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (names[i].empty()) continue;
+    canvas.dot(legend[i], colour_of(names[i], names));
+    canvas.text(names[i], {legend[i].x + 10, legend[i].y});
   }
-  canvas.text(tables[0].columns[0], {(x.from + x.to) / 2, height - kLine / 2}, 0.5);
-  size_t drawn = 0;
-  for (const ChartTable& table : tables) {
-    for (size_t column = 1; column < table.values.size(); ++column, ++drawn) {
-      std::vector<Point> points;
-      for (size_t row = 0; row < table.values[0].size(); ++row)
-        points.push_back({x.at(table.values[0][row]), y.at(table.values[column][row])});
-      const Colour colour = kColours[drawn % kColours.size()];
-      const Point key{x.to + kMargin, kMargin + kLine * (static_cast<double>(drawn) + 0.5)};
-      canvas.line(points, colour, 2);
-      canvas.dot(key, colour);
-      const std::string& heading = table.columns[column];
-      canvas.text(tables.size() == 1 && !heading.empty() ? heading : table.name + ' ' + heading,
-                  {key.x + 10, key.y});
-    }
+  for (double i = 0; const Chart& chart : charts) {
+    draw_chart(canvas, chart,
+               {width * std::fmod(i, columns), top + height * std::floor(i / columns), width, height}, names);
+    ++i;
   }
-  return canvas.png();
-}
-
-}  // namespace
-
-ChartTable parse_chart_table(std::string_view text, const std::string& name) {
-  const std::vector<Row> rows = parse_table(text);
-  const auto is_number = [](const std::string& cell) { return parse_number(cell).has_value(); };
-  const auto first = std::ranges::find_if(rows, [&](const Row& row) {
-    return row.cells.size() > 1 && std::ranges::any_of(row.cells, is_number);
-  });
-  if (first == rows.end()) throw Error("is neither a stream nor a table with numbers");
-  const std::span body(first, rows.end());
-  const size_t width = first->cells.size();
-  if (width > kMostColumns) throw Error("has more than the limit of {} columns", kMostColumns);
-  const auto heading = std::find_if(std::reverse_iterator(first), rows.rend(),
-                                    [&](const Row& row) { return row.cells.size() >= width; });
-  ChartTable table{.name = name};
-  for (size_t i = 0; i < width; ++i) {
-    const auto numbers = std::ranges::count_if(
-        body, [&](const Row& row) { return i < row.cells.size() && is_number(row.cells[i]); });
-    if (2 * numbers >= std::ssize(body)) {
-      table.columns.push_back(heading == rows.rend() ? "" : heading->cells[i]);
-      table.values.emplace_back();
-      for (const Row& row : body) {
-        if (std::abs(table.values.back().emplace_back(row.number(i))) > 1e100)
-          throw Error("line {}: a number is too large to draw", row.line);
-      }
-    } else if (table.labels.empty() && !first->cells[i].empty()) {
-      for (const Row& row : body) table.labels.push_back(row.text(i));
-    }
-  }
-  if (table.values.size() < (table.labels.empty() ? 2 : 1))
-    throw Error("needs a column of numbers, and another or one of names");
-  return table;
-}
-
-std::string chart_png(const std::vector<ChartTable>& tables, int width) {
-  if (std::ranges::all_of(tables, [](const ChartTable& table) { return table.labels.empty(); }))
-    return curves_png(tables, width);
-  if (tables.size() > 1) throw Error("a table whose rows have names is drawn alone");
-  return dots_png(tables[0], width);
+  return canvas.finish();
 }
 
 }  // namespace kobushi

@@ -1,23 +1,38 @@
-// Tables as charts.
+// Curves over axes, and what all charts share.
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
+
+#include "plot/axis.h"
+#include "plot/canvas.h"
 
 namespace kobushi {
 
-struct ChartTable {
-  std::string name;
-  std::vector<std::string> labels;          // the first column of names, if there is one
-  std::vector<std::vector<double>> values;  // the columns of numbers
-  std::vector<std::string> columns;         // their headings, which may be empty
+constexpr double kLine = 22;  // from one row of text to the next
+constexpr double kMargin = 16;
+
+// From `from` to `to` in pixels, a little longer than `values` need.
+Axis axis_for(const std::vector<double>& values, double from, double to);
+
+// Upright lines from `top` to `bottom`, with their values below.
+void draw_grid(Canvas& canvas, const Axis& x, double top, double bottom);
+
+// The room that `names` need to the left of a chart.
+double room_for(const std::vector<std::string>& names, const Picture& picture);
+
+struct Series {
+  std::string name;  // curves of one name have one colour
+  std::vector<Point> points;
 };
 
-ChartTable parse_chart_table(std::string_view text, const std::string& name);
+struct Chart {
+  std::string title;
+  std::string x_label;
+  std::vector<Series> curves;
+};
 
-// Tables of numbers become curves over their first column, all in one chart. A table whose rows have names
-// becomes a panel of dots for each column, where rows of one name share a line.
-std::string chart_png(const std::vector<ChartTable>& tables, int width);
+// In rows, under one legend.
+std::string draw_charts(const std::vector<Chart>& charts, const Picture& picture);
 
 }  // namespace kobushi

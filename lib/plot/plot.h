@@ -1,22 +1,16 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "stream/utterance.h"
+#include "plot/panels.h"
 
 namespace kobushi {
 
-constexpr size_t kMaxPanels = 24;
-
 struct PlotOptions {
-  int width = 1400;
-  double from = 0;  // seconds
-  double to = 0;    // 0 for the end of the longest utterance
+  Overlays overlays;
+  PanelOptions panels;
 };
 
-// A PNG with a panel for each utterance, all on one time axis: spectrogram, pitch curve over the notes, and a
-// lane for each label track.
-std::string plot_png(const std::vector<Utterance>& utterances, const PlotOptions& options);
+// The bytes of a picture of streams, of tables, of training logs or runs, or of what tech-stats --json
+// prints.
+std::string plot(const std::vector<std::string>& paths, const PlotOptions& options, const Picture& picture);
 
 }  // namespace kobushi

@@ -25,8 +25,8 @@ class Evidence {
   std::set<int> likely_keys() const;
   void set_key(int semitones) { key_ = static_cast<float>(semitones); }
 
-  // From then on `fit` also knows each phoneme's mean spectrum, when phone i covers `bounds[i]` to `bounds[i
-  // + 1]`.
+  // From then on `fit` also knows each phoneme's mean spectrum. `bounds` has the frame at which each phone
+  // starts.
   void learn(const std::vector<int64_t>& bounds);
 
  private:

@@ -11,18 +11,17 @@
 #include "base/error.h"
 #include "base/keyed_folder.h"
 #include "base/parallel.h"
-#include "base/report.h"
-#include "base/text.h"
+#include "base/progress.h"
 #include "corpus/corpus.h"
 #include "labels/hts.h"
 #include "prep/song_check.h"
+#include "prep/summary.h"
 #include "score/formats.h"
 
 namespace kobushi {
 namespace {
 
 constexpr size_t kValidationEvery = 20;
-constexpr int kRarePhoneme = 5;
 
 bool matches(const std::vector<std::string>& patterns, const std::string& key) {
   return std::ranges::any_of(
@@ -91,53 +90,6 @@ std::string note_table_of(const std::vector<Phone>& phones) {
   return note_table_text(score, phonemes);
 }
 
-class Tally {
- public:
-  void add(const Song& song, const CheckedSong& checked, const Recipe& recipe) {
-    aligned_ += checked.aligned.empty() ? 0 : 1;
-    estimated_ += checked.notes_estimated ? 1 : 0;
-    ++(song.validation ? validation_ : training_);
-    seconds_ += static_cast<double>(song.frames()) / recipe.frame_rate();
-    singers_.insert(song.singer);
-    for (const Event& event : song.events.value_or(std::vector<Event>())) ++events_[event.label];
-    for (const Phone& phone : song.phones) {
-      if (song.validation) continue;
-      ++phonemes_[phone.symbol];
-      if (phone.is_rest()) continue;
-      lowest_ = std::min(lowest_, phone.pitch);
-      highest_ = std::max(highest_, phone.pitch);
-    }
-  }
-
-  size_t songs() const { return training_ + validation_; }
-  size_t training() const { return training_; }
-
-  Json summary() const {
-    Json all = {{"training", training_},
-                {"validation", validation_},
-                {"minutes", seconds_ / 60},
-                {"singers", singers_}};
-    all.update(phonemes_.empty() ? Json{{"events", events_}}
-                                 : Json{{"lowest", pitch_name(lowest_)},
-                                        {"highest", pitch_name(highest_)},
-                                        {"phonemes", phonemes_},
-                                        {"aligned", aligned_},
-                                        {"notes_estimated", estimated_}});
-    return all;
-  }
-
- private:
-  size_t training_ = 0;
-  size_t validation_ = 0;
-  size_t aligned_ = 0;
-  size_t estimated_ = 0;
-  double seconds_ = 0;
-  double lowest_ = 200;
-  double highest_ = 0;
-  std::map<std::string, int> phonemes_, events_;
-  std::set<std::string> singers_;
-};
-
 }  // namespace
 
 Json prepare_corpus(std::vector<Source> sources, const Recipe& recipe, const PrepareOptions& options) {
@@ -156,14 +108,14 @@ Json prepare_corpus(std::vector<Source> sources, const Recipe& recipe, const Pre
   CorpusWriter writer(options.out, recipe);
   Tally tally;
   Json findings = Json::array();
-  Progress progress("checking", std::ssize(sources));
+  Progress progress(static_cast<double>(sources.size()));
   OrderedPool<Outcome> pool(options.threads, [&](const Outcome& outcome) {
     const Source& source = *outcome.source;
     const auto note = [&](const char* action, const std::string& cause) {
       findings.push_back(
           {{"song", source.key}, {"singer", source.singer}, {"action", action}, {"cause", cause}});
     };
-    progress.update(&source - sources.data());
+    progress.advance(1);
     if (!outcome.song) return note("left out", outcome.fault);
     for (const std::string& mend : outcome.song->mends) note("mended", mend);
     const bool by_turn =
@@ -198,43 +150,6 @@ Json prepare_corpus(std::vector<Source> sources, const Recipe& recipe, const Pre
   result.update(
       {{"findings", findings}, {"excluded", excluded}, {"left_out", sources.size() - tally.songs()}});
   return result;
-}
-
-std::string preparation_text(const Json& result) {
-  std::string text;
-  const auto word = [](const Json& value) {
-    return value.is_string() ? printable(value.get<std::string>()) : value.dump();
-  };
-  for (const Json& finding : result["findings"]) {
-    text +=
-        std::format("{}: {}: {}\n", word(finding["song"]), word(finding["action"]), word(finding["cause"]));
-  }
-  text += std::format("{} songs for training, {} for validation, {} excluded, {} left out\n",
-                      word(result["training"]), word(result["validation"]), word(result["excluded"]),
-                      word(result["left_out"]));
-  if (result["training"] == 0) return text;
-  if (result.contains("events")) {
-    std::vector<std::string> counts;
-    for (const auto& [name, count] : result["events"].items())
-      counts.push_back(std::format("{} {}", word(count), printable(name)));
-    return text + std::format("{:.1f} minutes, {} singers; {}\n", result["minutes"].get<double>(),
-                              result["singers"].size(),
-                              counts.empty() ? "audio alone, to train a vocoder" : join(counts, ", "));
-  }
-  if (result["aligned"] > 0)
-    text += std::format("{} songs had no phoneme labels, and were aligned\n", word(result["aligned"]));
-  if (result["notes_estimated"] > 0)
-    text += std::format("{} songs had no score, and their notes were estimated\n",
-                        word(result["notes_estimated"]));
-  std::vector<std::string> rare;
-  for (const auto& [symbol, count] : result["phonemes"].items()) {
-    if (count < kRarePhoneme) rare.push_back(printable(symbol));
-  }
-  return text +
-         std::format(
-             "{:.1f} minutes, notes from {} to {}, {} phonemes{}\n", result["minutes"].get<double>(),
-             word(result["lowest"]), word(result["highest"]), result["phonemes"].size(),
-             rare.empty() ? "" : std::format(" (sung under {} times: {})", kRarePhoneme, join(rare, " ")));
 }
 
 }  // namespace kobushi

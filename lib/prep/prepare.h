@@ -25,7 +25,4 @@ struct PrepareOptions {
 // Checks every song and writes those that pass as a corpus. Returns what was found and done.
 Json prepare_corpus(std::vector<Source> sources, const Recipe& recipe, const PrepareOptions& options);
 
-// That result for people: a line for each song that was mended or left out, then a summary.
-std::string preparation_text(const Json& result);
-
 }  // namespace kobushi

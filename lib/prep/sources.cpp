@@ -5,6 +5,7 @@
 #include <set>
 
 #include "audio/reader.h"
+#include "base/paths.h"
 #include "base/text.h"
 #include "labels/techniques.h"
 #include "prep/tables.h"
@@ -63,8 +64,8 @@ std::vector<Source> find_sources(const std::string& folder, const std::string& s
       {"wav.scp", espnet_sources}};
   const std::vector<std::string> paths = files_below(folder);
   std::vector<Source> sources;
-  std::set<std::pair<std::string, std::vector<std::string>>>
-      listed;  // ESPnet lists a song in several folders
+  // ESPnet lists a song in several folders.
+  std::set<std::pair<std::string, std::vector<std::string>>> listed;
   for (const std::filesystem::path path : paths) {
     const auto reader = readers.find(lower(path.filename().string()));
     if (reader == readers.end()) continue;
@@ -92,9 +93,7 @@ std::vector<Source> find_labelled_audio(const std::string& folder, const std::ve
   std::vector<Recording> recordings = read_events(labels.empty() ? std::vector{folder} : labels, reading);
   Spellings().apply(recordings);
   std::map<std::string, Source> sources;
-  for (const std::string& path : files_below(folder)) {
-    if (has_audio_extension(path)) sources[key_of(path)].audio.push_back(path);
-  }
+  for (const auto& [key, paths] : audio_below(folder)) sources[key].audio = paths;
   for (Recording& recording : recordings) {
     Source& source = sources[recording.key];
     source.singer = singer.empty() ? singers.of(recording) : singer;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "labels/event_files.h"
+#include "labels/event_reader.h"
 #include "labels/singers.h"
 #include "score/score.h"
 

@@ -18,9 +18,7 @@ namespace fs = std::filesystem;
 // No rows if the file is absent.
 std::vector<Row> read_rows(const fs::path& path, char separator = '\0') {
   if (!fs::exists(path)) return {};
-  Input input(path);
-  const std::string text = read_text(input);
-  return at_place(input.name(), [&] { return parse_table(text, separator); });
+  return parse_text_file(Input(path), [&](const std::string& text) { return parse_table(text, separator); });
 }
 
 template <class Fill>
@@ -37,10 +35,7 @@ Source source_at(const fs::path& table, const Row& row, std::string key, const F
 void add_audio(const fs::path& table, std::vector<Source>& sources) {
   if (sources.empty()) throw Error("{}: lists no recordings", table.string());
   const fs::path folder = table.parent_path() / "wavs";
-  std::map<std::string, std::vector<std::string>> paths;
-  for (const std::string& path : files_below(fs::is_directory(folder) ? folder : table.parent_path())) {
-    if (has_audio_extension(path)) paths[key_of(path)].push_back(path);
-  }
+  auto paths = audio_below(fs::is_directory(folder) ? folder : table.parent_path());
   for (Source& source : sources) source.audio = paths[source.key];
 }
 
@@ -108,9 +103,7 @@ std::string listed_path(const fs::path& table, const Row& row) {
 }
 
 Score espnet_notes(const std::string& path, double origin) {
-  Input input(path);
-  const std::string text = read_text(input);
-  return at_place(path, [&] {
+  return parse_text_file(Input(path), [&](const std::string& text) {
     const Json file = parse_json(text);
     const std::vector<std::string> items = file.at("item_list");
     const auto column = [&](const char* name) { return std::ranges::find(items, name) - items.begin(); };

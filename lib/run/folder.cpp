@@ -15,8 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 Json stored_settings(const fs::path& folder) {
-  Input input(folder / "settings.json");
-  return parse_json(read_text(input));
+  return parse_text_file(Input(folder / "settings.json"), parse_json);
 }
 
 void require_same(const Json& stored, const Json& settings, std::string_view advice) {

@@ -10,9 +10,8 @@ namespace kobushi {
 Dictionary::Dictionary(std::string text) : text_(std::make_shared<std::string>(std::move(text))) {
   const std::string_view all = *text_;
   entries_.reserve(std::ranges::count(all, '\n'));
-  for (size_t begin = 0, end = 0, number = 1; begin < all.size(); begin = end + 1, ++number) {
-    end = std::min(all.find('\n', begin), all.size());
-    std::string_view line = all.substr(begin, end - begin);
+  for (size_t number = 0; std::string_view line : lines_of(all)) {
+    ++number;
     line = trim(line.substr(0, line.find(" #")));
     if (line.find_first_not_of(",;") == std::string_view::npos || line.starts_with('#') ||
         line.starts_with(";;;"))
@@ -39,9 +38,7 @@ std::optional<std::vector<std::string>> Dictionary::find(const std::string& word
 }
 
 Dictionary read_dictionary(const std::string& path) {
-  Input input(path);
-  std::string text = read_text(input);
-  return at_place(input.name(), [&] { return Dictionary(std::move(text)); });
+  return parse_text_file(Input(path), [](const std::string& text) { return Dictionary(text); });
 }
 
 }  // namespace kobushi

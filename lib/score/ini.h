@@ -8,8 +8,7 @@
 namespace kobushi {
 
 // A "[name]" line and the "key=value" lines under it, as UTAU and VOCALOID write them. There are no comments,
-// since
-// "#" is part of names and values.
+// since "#" is part of names and values.
 struct IniSection {
   std::string name;
   std::map<std::string, std::string> values;  // by key in lower case

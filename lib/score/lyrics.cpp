@@ -156,13 +156,13 @@ std::string language_of(std::vector<Word> words, const std::optional<Dictionary>
 }  // namespace
 
 cli::Options lyric_options(LyricOptions& options) {
-  return {
-      cli::option("language", options.language, "CODE",
-                  "what Latin letters are: romaji, pinyin or English; auto takes what fits the song")
-          .choices({"auto", "ja", "zh", "en"}),
-      cli::option("dictionary", options.dictionary, "FILE",
-                  "words and their phonemes, as DiffSinger or CMUdict lists them; asked first"),
-      cli::option("syllable", options.syllable, "TEXT", "sing this on every note, in place of the lyrics")};
+  return {cli::option("language", options.language, "CODE",
+                      "what Latin letters are: romaji, pinyin or English; auto takes what fits the song")
+              .choices({"auto", "ja", "zh", "en"}),
+          cli::option("dictionary", options.dictionary, "FILE",
+                      "words and their phonemes, as DiffSinger or CMUdict lists them; asked first"),
+          cli::option("syllable", options.syllable, "TEXT", "sing this on every note, in place of the lyrics")
+              .suggest({"la", "a", "na", "u"})};
 }
 
 Pronouncer::Pronouncer(LyricOptions options) : options_(std::move(options)) {

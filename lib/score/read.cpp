@@ -32,6 +32,17 @@ std::string utf8_or_shift_jis(std::string_view bytes) {
   return to_utf8(bytes, is_utf8(bytes) ? "UTF-8" : "CP932");
 }
 
+cli::Option part_option(ScoreChoice& choice) {
+  return cli::option("part", choice.part, "NAME",
+                     "a score's part by name, id or number; by default the first with lyrics");
+}
+
+cli::Option transpose_option(double& semitones) {
+  return cli::option("transpose", semitones, "N",
+                     "move the score this many semitones up, or down if negative")
+      .range(-kMaxTransposition, kMaxTransposition);
+}
+
 Score parse_score(std::string_view bytes, const ScoreChoice& choice) {
   Score score = parse_any(bytes, choice.part);
   score.settle();

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "cli/option.h"
 #include "score/score.h"
 
 namespace kobushi {
@@ -10,6 +11,9 @@ namespace kobushi {
 struct ScoreChoice {
   std::string part;  // a part's name, id or number; empty for the first that has lyrics
 };
+
+cli::Option part_option(ScoreChoice& choice);
+cli::Option transpose_option(double& semitones);
 
 // The format is told by the content.
 Score parse_score(std::string_view bytes, const ScoreChoice& choice = {});

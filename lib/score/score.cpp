@@ -43,6 +43,8 @@ void Score::settle() {
 }
 
 void Score::transpose(double semitones) {
+  if (!(std::abs(semitones) <= kMaxTransposition))
+    throw Error("cannot transpose by more than {} semitones", kMaxTransposition);
   for (Note& note : notes) note.pitch += semitones;
   for (Curve& curve : curves) {
     for (Curve::Point& point : curve.points) point.semitones += curve.is_bend ? 0 : semitones;

@@ -9,6 +9,7 @@ namespace kobushi {
 constexpr double kMaxScoreSeconds = 24 * 3600;
 constexpr size_t kMaxScoreNotes = 500'000;
 constexpr size_t kMaxScoreBytes = 64 << 20;
+constexpr double kMaxTransposition = 48;
 
 struct Note {
   double start = 0;  // seconds from the start of the score

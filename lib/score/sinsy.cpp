@@ -31,9 +31,9 @@ Score parse_sinsy_labels(std::string_view text) {
   Score score;
   std::string last_note;
   bool awaits_vowel = false;
-  for (size_t begin = 0, end = 0, line = 1; begin < text.size(); begin = end + 1, ++line) {
-    end = std::min(text.find('\n', begin), text.size());
-    const std::vector<std::string> words = split(text.substr(begin, end - begin));
+  for (size_t line = 0; const std::string_view row : lines_of(text)) {
+    ++line;
+    const std::vector<std::string> words = split(row);
     if (words.empty() || words[0].starts_with('#')) continue;
     const std::string place = std::format("line {}", line);
     at_place(place, [&] {
@@ -43,8 +43,8 @@ Score parse_sinsy_labels(std::string_view text) {
       score.length = times[1] / kTicksPerSecond;
       const std::string symbol = standard_phoneme(field(words[2], "-", "+"));
       const std::optional<double> pitch = parse_pitch(field(words[2], "/E:", "]"));
-      const std::string this_note =
-          field(words[2], "/D:", "/G:");  // with its neighbours, and its place in the phrase
+      // With its neighbours, and its place in the phrase.
+      const std::string this_note = field(words[2], "/D:", "/G:");
       const bool note_differs = std::exchange(last_note, this_note) != this_note;
       if (!pitch || is_silence(symbol)) return;
       if (note_differs || score.notes.empty()) {

@@ -23,7 +23,7 @@ SongPlan plan_song(const std::string& path, const SongOptions& options, const Pr
   for (Curve& curve : score.curves) {
     for (Curve::Point& point : curve.points) point.seconds = match.offset + match.stretch * point.seconds;
   }
-  return {.phones = match.phones, .curves = score.curves};
+  return {.phones = match.phones, .curves = score.curves, .timed = true};
 }
 
 }  // namespace kobushi

@@ -18,9 +18,11 @@ struct SongOptions {
 
 // What there is to sing.
 struct SongPlan {
-  std::vector<Phone>
-      phones;  // from the lyrics, with their notes' times; or from the timing labels, with their own
+  std::vector<Phone> phones;
   std::vector<Curve> curves;
+  bool timed = false;  // whether the phones have their own times, from labels, or still those of their notes
+
+  double seconds() const { return phones.back().end; }
 };
 
 SongPlan plan_song(const std::string& path, const SongOptions& options, const Pronouncer& pronounce);

@@ -6,6 +6,7 @@
 #include "base/bytes.h"
 #include "base/file_kind.h"
 #include "base/json.h"
+#include "base/progress.h"
 
 namespace kobushi {
 namespace {
@@ -16,7 +17,8 @@ constexpr std::array<std::string_view, 6> kKinds = {"KBST", "UTTR", "FRMS", "LAB
 
 }  // namespace
 
-StreamReader::StreamReader(Input input) : input_(std::move(input)) {
+StreamReader::StreamReader(Input input)
+    : input_(std::move(input)), progress_(std::make_shared<Progress>(input_.size())) {
   switch (const FileKind kind = file_kind(input_)) {
     case FileKind::kStream:
       return;
@@ -45,6 +47,7 @@ std::string StreamReader::next_record() {
     if (size > kMaxRecordBytes)
       throw Error("a record is larger than the limit of {} MiB", kMaxRecordBytes >> 20);
     read_exactly(size);
+    progress_->advance(8.0 + size);
     if (std::ranges::count(kKinds, kind) > 0) return kind;
   }
 }
@@ -135,12 +138,16 @@ std::optional<Chunk> StreamReader::read_chunk() {
   });
 }
 
+Ticks StreamReader::read_rest(const ChunkSink& sink) {
+  while (const std::optional<Chunk> chunk = next_chunk()) sink(*chunk);
+  return duration_;
+}
+
 std::optional<Utterance> StreamReader::next_utterance() {
   const std::optional<Header> header = next_header();
   if (!header) return std::nullopt;
   Utterance utterance{.header = *header, .body = Chunk(*header)};
-  while (const std::optional<Chunk> chunk = next_chunk()) utterance.body.append(*chunk);
-  utterance.duration = duration_;
+  utterance.duration = read_rest([&](const Chunk& chunk) { utterance.body.append(chunk); });
   return utterance;
 }
 

@@ -5,11 +5,13 @@
 #include <string>
 
 #include "base/input.h"
+#include "base/progress.h"
 #include "stream/utterance.h"
 
 namespace kobushi {
 
-// Reads one stream, or several that were concatenated. Anything cut or malformed throws.
+// Reads one stream, or several that were concatenated. Anything cut or malformed throws. The progress through
+// a file is shown.
 class StreamReader {
  public:
   explicit StreamReader(Input input);
@@ -22,6 +24,9 @@ class StreamReader {
   // The next piece of the utterance, or nothing at its end, from when on `duration` is known.
   std::optional<Chunk> next_chunk();
   Ticks duration() const { return duration_; }
+
+  // Passes on the rest of the utterance, and returns its duration.
+  Ticks read_rest(const ChunkSink& sink);
 
   std::optional<Utterance> next_utterance();
   // Call after `next_header`. An utterance that is too short to keep several threads busy is read whole, and
@@ -37,6 +42,7 @@ class StreamReader {
   Chunk parse_labels() const;
 
   Input input_;
+  std::shared_ptr<Progress> progress_;
   std::string payload_;
   Header header_;
   std::deque<Chunk> ahead_;

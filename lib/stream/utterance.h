@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -72,6 +73,8 @@ struct Chunk {
   // Throws for a value that is not finite, or a label whose times are impossible.
   void validate(const Header& header) const;
 };
+
+using ChunkSink = std::function<void(const Chunk&)>;
 
 // A whole utterance in memory.
 struct Utterance {

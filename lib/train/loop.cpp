@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/output.h"
 #include "base/parallel.h"
+#include "base/progress.h"
 #include "base/report.h"
 #include "base/text.h"
 #include "nn/device.h"
@@ -44,6 +45,18 @@ std::vector<std::string> utterances_at_fault(const StepResult& result) {
   return {keys.begin(), keys.end()};
 }
 
+std::string epoch_line(int64_t epoch, const std::map<std::string, double>& figures, bool best,
+                       std::chrono::seconds time_left, bool as_json) {
+  if (as_json) {
+    Json line = figures;
+    line.update({{"epoch", epoch}, {"best", best}, {"seconds_left", time_left.count()}});
+    return dump_json(line) + '\n';
+  }
+  std::string line = std::format("epoch {}", epoch);
+  for (const auto& [name, value] : figures) line += std::format("  {} {:.4f}", name, value);
+  return std::format("{}{}  {} left\n", line, best ? " (best)" : "", clock_text(time_left));
+}
+
 class Run {
  public:
   Run(Task& task, const Team& team, const LoopOptions& options, const Json& settings,
@@ -65,21 +78,21 @@ class Run {
   int train() {
     const int64_t total = total_steps();
     std::optional<Progress> progress;
-    if (team_.leads()) progress.emplace("training", total, at_.step);
+    if (team_.leads()) progress.emplace(total, at_.step);
     if (team_.leads() && !std::filesystem::exists(folder_->checkpoint())) save_checkpoint();
     int signal = 0;
     WaitingPolicy waiting;
     while (at_.step < total && !out_of_patience() && signal == 0) {
       waiting.update();
       signal = take_step();
+      if (progress) progress->advance(1, std::format("step {} of {}", at_.step, total));
       const bool epoch_ends = at_.step % options_.epoch_steps == 0;
       if (epoch_ends) require_same_weights();
-      if (epoch_ends && progress) end_epoch(progress->time_left(at_.step));
+      if (epoch_ends && progress) end_epoch(progress->time_left());
       if (epoch_ends) share_position();
       if (!progress) continue;
       const bool due = options_.checkpoint_steps > 0 && at_.step % options_.checkpoint_steps == 0;
       if (epoch_ends || due || signal != 0) save_checkpoint();
-      progress->update(at_.step, std::format("step {} of {}", at_.step, total));
     }
     if (team_.leads()) {
       report_->commit();
@@ -202,7 +215,7 @@ class Run {
     return values.back() > 0 ? SIGTERM : values[figures.size()] > 0 ? SIGINT : 0;
   }
 
-  void end_epoch(const std::string& time_left) {
+  void end_epoch(std::chrono::seconds time_left) {
     const int64_t epoch = at_.step / options_.epoch_steps - 1;
     Validation validation = task_.validate();
     if (!std::isfinite(validation.score)) {
@@ -221,9 +234,7 @@ class Run {
       log_->add_audio(name, at_.step, samples, validation.rate);
     save_tensors(folder_->last(), description(), task_.model(), options_.half);
 
-    std::string line = std::format("epoch {}", epoch);
-    for (const auto& [name, value] : validation.figures) line += std::format("  {} {:.4f}", name, value);
-    report_->write(std::format("{}{}  {} left\n", line, best ? " (best)" : "", time_left));
+    report_->write(epoch_line(epoch, validation.figures, best, time_left, options_.json));
     report_->flush();
   }
 

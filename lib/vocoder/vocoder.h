@@ -27,8 +27,8 @@ class Vocoder : public Module {
   virtual int64_t context_frames() const = 0;
   virtual bool takes_f0() const = 0;
   virtual bool takes_timbre() const { return false; }
-  // The cycles that its source makes from the first frame to each, and to the one after the last: [batch,
-  // frames + 1].
+  // [batch, frames + 1]: the cycles that its source makes from the first frame to each, and to the one after
+  // the last.
   virtual Tensor cycles_at_frames(const Tensor& f0) const = 0;
   // Tells a new vocoder the mean and standard deviation of each band in its training set.
   virtual void set_mel_statistics(const Tensor& /*mean*/, const Tensor& /*deviation*/) {}

@@ -52,6 +52,7 @@ class PendingFrames {
   int64_t end() const { return first_ + std::ssize(f0_); }
 
   void append(const Chunk& chunk) {
+    if (chunk.frames == 0) return;
     for (const float value : chunk.tracks[mel_track_]) mel_.push_back(mel_factor_ * value);
     if (timbre_track_)
       timbre_.insert(timbre_.end(), chunk.tracks[*timbre_track_].begin(), chunk.tracks[*timbre_track_].end());
@@ -74,9 +75,8 @@ class PendingFrames {
     if (timbre_track_) input.timbre = tensor_of(timbre_, {1, frames, kTimbreColumns});
     const Tensor cycles = vocoder_.cycles_at_frames(input.f0)[0];
     input.phase = (phase_ - cycles[start - first_]).view({1});
-    phase_ = (input.phase + cycles[stop - first_])
-                 .fmod(2)
-                 .item<double>();  // two cycles, since roughness tells odd from even
+    // Two cycles, since roughness tells odd from even.
+    phase_ = (input.phase + cycles[stop - first_]).fmod(2).item<double>();
     return input;
   }
 
@@ -103,19 +103,19 @@ class PendingFrames {
 
 }  // namespace
 
-Renderer::Renderer(const RendererOptions& options) : options_(options) {
+Renderer::Renderer(const RendererOptions& options) : chunk_frames_(options.chunk_frames) {
   const torch::Device device = prepare_to_infer(options.device);
   const ModelFile file = open_model(options.model);
   frames_ = frames_of(file);
   vocoder_ = load_vocoder(file);
   vocoder_->to(device);
   fold(*vocoder_, options.precision, options.threads);
-  if (options_.chunk_frames == 0) options_.chunk_frames = device.is_cpu() ? kCpuChunkFrames : kGpuChunkFrames;
+  if (chunk_frames_ == 0) chunk_frames_ = device.is_cpu() ? kCpuChunkFrames : kGpuChunkFrames;
 }
 
 void Renderer::check(const Header& header) const { PendingFrames(header, *vocoder_, frames_); }
 
-void Renderer::render(StreamReader& reader, const Header& header, int threads,
+void Renderer::render(const Header& header, const std::function<Ticks(const ChunkSink&)>& feed, int threads,
                       const std::function<void(std::span<const float>)>& emit) const {
   PendingFrames pending(header, *vocoder_, frames_);
   const torch::Device device = vocoder_->parameters().front().device();
@@ -138,13 +138,13 @@ void Renderer::render(StreamReader& reader, const Header& header, int threads,
         });
     start = stop;
   };
-  while (const std::optional<Chunk> chunk = reader.next_chunk()) {
-    pending.append(*chunk);
-    while (start + options_.chunk_frames + context <= pending.end())
-      submit(start + options_.chunk_frames, options_.chunk_frames * hop);
-  }
+  const Ticks duration = feed([&](const Chunk& chunk) {
+    pending.append(chunk);
+    while (start + chunk_frames_ + context <= pending.end())
+      submit(start + chunk_frames_, chunk_frames_ * hop);
+  });
   // Centred frames reach up to a hop past the end of the sound.
-  const int64_t excess = pending.end() * hop - std::llround(to_seconds(reader.duration()) * rate());
+  const int64_t excess = pending.end() * hop - std::llround(to_seconds(duration) * rate());
   if (start < pending.end())
     submit(pending.end(), (pending.end() - start) * hop - std::clamp<int64_t>(excess, 0, hop));
   pool.finish();

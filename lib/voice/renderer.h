@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "stream/reader.h"
+#include "stream/utterance.h"
 
 namespace kobushi {
 
@@ -28,14 +28,14 @@ class Renderer {
   int rate() const { return frames_.recipe.rate; }
   // Throws if an utterance's tracks are not what the vocoder takes.
   void check(const Header& header) const;
-  // Reads the rest of the utterance whose header was just read.
-  void render(StreamReader& reader, const Header& header, int threads,
+  // `feed` passes the utterance's chunks to its argument, and returns the duration.
+  void render(const Header& header, const std::function<Ticks(const ChunkSink&)>& feed, int threads,
               const std::function<void(std::span<const float>)>& emit) const;
 
  private:
   std::shared_ptr<Vocoder> vocoder_;
   Track frames_;
-  RendererOptions options_;
+  int64_t chunk_frames_;
 };
 
 }  // namespace kobushi

@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "nn/device.h"
+#include "score/fitting.h"
 #include "score/phonemes.h"
 #include "score/tuning.h"
 #include "voice/voice_file.h"
@@ -112,7 +113,7 @@ Chunk labels_of(const std::vector<Phone>& phones) {
 Singer::Singer(const SingerOptions& options) {
   const torch::Device device = prepare_to_infer(options.device);
   const ModelFile file = open_model(options.model);
-  recipe_ = recipe_of(file);
+
   model_ = load_acoustic_model(file);
   frames_ = frames_of(file);
   if (frames_.width != model_->frame_width())
@@ -127,13 +128,15 @@ Singer::Singer(const SingerOptions& options) {
 }
 
 Header Singer::header(const std::string& key) const {
-  Header made = voice_header(key, recipe_, {"mel", "f0", "voicing"});
+  Header made = voice_header(key, frames_.recipe, {"mel", "f0", "voicing"});
   made.tracks[0] = frames_;
   made.label_tracks = {"phonemes", "notes"};
   return made;
 }
 
-const std::vector<std::string>& Singer::phonemes() const { return model_->repertoire().phonemes; }
+std::set<std::string> Singer::fit(SongPlan& plan) const {
+  return fit_to_inventory(plan.phones, model_->repertoire().phonemes, plan.timed);
+}
 
 void Singer::time(std::vector<Phone>& phones) const {
   const InferenceThread inference;
@@ -153,7 +156,7 @@ void Singer::time(std::vector<Phone>& phones) const {
     for (size_t i = batch; i < std::min(phones.size(), batch + kPhonesPerWindow * kWindowsPerBatch); ++i) {
       const size_t row = (i - batch) / kPhonesPerWindow;
       natural.push_back(frames[row * predicted.size(1) + (&phones[i] - windows[row].data())] /
-                        recipe_.frame_rate());
+                        frames_.recipe.frame_rate());
     }
   }
   for (size_t i = 0; i < phones.size(); ++i)
@@ -162,11 +165,12 @@ void Singer::time(std::vector<Phone>& phones) const {
   fit_to_notes(phones, natural);
 }
 
-void Singer::sing(const std::vector<Phone>& phones, const std::vector<Curve>& curves, int threads,
-                  const std::function<void(const Chunk&)>& emit) const {
+Ticks Singer::sing(const SongPlan& plan, int threads, const ChunkSink& emit) const {
+  std::vector<Phone> phones = plan.phones;
+  if (!plan.timed) time(phones);
   emit(labels_of(phones));
-  const int64_t total = recipe_.frame_count(std::llround(phones.back().end * recipe_.rate));
-  const std::vector<Phrase> phrases = split_phrases(phones, recipe_.frame_rate(), total);
+  const int64_t total = frames_.recipe.frame_count(std::llround(phones.back().end * frames_.recipe.rate));
+  const std::vector<Phrase> phrases = split_phrases(phones, frames_.recipe.frame_rate(), total);
   OrderedPool<Chunk> pool(threads, emit);
   int64_t sung = 0;
   const auto rest_until = [&](int64_t end) {
@@ -178,13 +182,14 @@ void Singer::sing(const std::vector<Phone>& phones, const std::vector<Curve>& cu
   };
   for (const Phrase& phrase : phrases) {
     rest_until(phrase.first_frame());
-    pool.submit([this, &phrase, &curves] {
-      return sing_phrase(*model_, phrase, curves, singer_, frames_, silent_frame_);
+    pool.submit([this, &phrase, &plan] {
+      return sing_phrase(*model_, phrase, plan.curves, singer_, frames_, silent_frame_);
     });
     sung += phrase.frames();
   }
   rest_until(total);
   pool.finish();
+  return to_ticks(phones.back().end);
 }
 
 }  // namespace kobushi

@@ -3,10 +3,11 @@
 
 #include <functional>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
-#include "score/phones.h"
+#include "score/song.h"
 #include "stream/utterance.h"
 
 namespace kobushi {
@@ -26,16 +27,18 @@ class Singer {
 
   // The tracks mel (or latent), f0 and voicing, and the label tracks phonemes and notes.
   Header header(const std::string& key) const;
-  const std::vector<std::string>& phonemes() const;
-  // Gives the phones from `phones_of` their times, by the voice's own sense of how long each should be.
-  void time(std::vector<Phone>& phones) const;
-  // Sings timed phones phrase by phrase. All labels come before the first frame.
-  void sing(const std::vector<Phone>& phones, const std::vector<Curve>& curves, int threads,
-            const std::function<void(const Chunk&)>& emit) const;
+  // Replaces the phonemes that the voice lacks by their nearest. Returns the changes, as "l as r".
+  std::set<std::string> fit(SongPlan& plan) const;
+
+  // Sings phrase by phrase, and returns the duration. Phones that are not timed get the lengths that the
+  // voice finds natural. All labels come before the first frame.
+  Ticks sing(const SongPlan& plan, int threads, const ChunkSink& emit) const;
 
  private:
+  void time(std::vector<Phone>& phones) const;
+
   std::shared_ptr<AcousticModel> model_;
-  Recipe recipe_;
+
   Track frames_;
   std::vector<float> silent_frame_;
   int64_t singer_ = 0;

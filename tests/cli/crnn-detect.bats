@@ -51,3 +51,10 @@ setup_file() { am-infer "$sakura" | ornament --events "$style" | vocode -o "$tak
     share $clip | holds '. < 0.05'
   done
 }
+
+@test "--json has the table's events and measurements" {
+  wav2mel --for detector "$take" -o take.kbs
+  rows=$(crnn-detect --measure take.kbs | tail -n +2 | wc -l)
+  crnn-detect --measure --json take.kbs |
+    holds ".recordings[0] | .duration > 39 and (.events | length == $rows and (map(select(.label == \"vibrato\"))[0].rate - 5.5 | fabs) < 0.2)"
+}

@@ -15,6 +15,15 @@ setup() { enter_scratch; }
 
 need_data() { [[ -d $data/$1 ]] || skip "the real data set $1 is absent"; }
 
+need_programs() { for program; do command -v "$program" > /dev/null || skip "$program is not installed"; done; }
+is_sanitized() { ldd "$(command -v p-schedule)" | grep -q libasan; }
+
+# Usage: alsa_into FILE    Makes aplay play into a file.
+alsa_into() {
+  printf 'pcm.!default { type file; format raw; file "%s"; slave.pcm { type null } }\n' "$1" > "$BATS_TEST_TMPDIR/alsa.conf"
+  export ALSA_CONFIG_PATH=$BATS_TEST_TMPDIR/alsa.conf
+}
+
 # Usage: score STEP:OCTAVE:QUARTERS:LYRIC...    A quarter lasts 0.5 s, and the step r is a rest.
 score() {
   local note step octave quarters lyric

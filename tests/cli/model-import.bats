@@ -85,6 +85,10 @@ sings_as_pytorch() {
 
 @test "a checkpoint past the limit is refused before it is mapped" {
   truncate --size 5G huge.pt
-  ulimit -v 2097152
+  is_sanitized || ulimit -v 2097152 # ASan reserves terabytes of addresses
   refuses 1 "larger than the limit of 4 GiB" model-import huge.pt -o model.safetensors
+}
+
+@test "--json describes the model that was written" {
+  model-import "$root/tests/data/vocoders/original/g_00000001" --json -o model.safetensors | holds '.family == "hifigan" and .recipe.hop == 24'
 }

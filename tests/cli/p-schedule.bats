@@ -16,3 +16,7 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
   refuses 2 "--end 5 is past" p-schedule --epochs 4 --end 5
   refuses 2 "takes a whole number" p-schedule --epochs 2.5
 }
+
+@test "--json lists p" {
+  p-schedule --epochs 3 --start 1 --final 0.5 --json | holds '.p == [0, 0.5, 0.5]'
+}

@@ -10,7 +10,7 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
   printf 'filename\tonset\toffset\tevent_label\na.wav\t0\t1\tvibrato\nb.wav\t\t\t\n' > found.tsv
   expected='.macro_f == 0.5 and (.micro_f * 3 | round) == 2 and .classes.scooping.f == 0 and .events.hits == 1 and .files == 2'
   seg-eval truth found.tsv --json | holds "$expected"
-  stream-conv --events --to kbs found.tsv | seg-eval truth --json | holds "$expected"
+  stream-conv --as-events --to kbs found.tsv | seg-eval truth --json | holds "$expected"
   seg-eval truth found.tsv | grep -qE '^macro +0.500'
 }
 

@@ -32,21 +32,18 @@ song=$BATS_FILE_TMPDIR/song.kbs
   refuses 1 "choose one with --key" stream-conv -o out.npy <(cat "$song" "$song")
 }
 
-@test "stream-plot draws a PNG whose height follows the panels" {
-  stream-plot --width 512 "$song" -o one.png
-  stream-plot --width 512 "$song" "$song" -o two.png
-  [[ $(head -c 4 one.png | tail -c 3) == PNG ]]
-  read -r width height < <(od -An -j16 -N8 -tu4 --endian=big one.png)
-  read -r _ doubled < <(od -An -j16 -N8 -tu4 --endian=big two.png)
-  ((width == 512 && doubled == 2 * height))
-}
-
-@test "tables are drawn as charts, however they are saved" {
-  printf 'system\tMCD\nours\t5.1\nours\t5.3\ntheirs\t6\n' > clean.tsv
-  printf 'Results;\r\nMCD;system;note\r\n5,1;ours;new\r\n;\r\n5,3;ours\r\n6;theirs;\r\n' > saved.csv
-  cmp <(stream-plot clean.tsv) <(stream-plot saved.csv)
-  run -1 cmp <(p-schedule --epochs 9 --start 2 | stream-plot) <(p-schedule --epochs 9 --start 3 | stream-plot)
-  [[ $output == *differ* ]]
-  printf 'theirs\tmuch\n' >> clean.tsv
-  refuses 1 "line 5" stream-plot clean.tsv -o chart.png
+@test "the NumPy reader gets the same frames and labels, skips unknown records and notices a cut" {
+  for python in python3 /usr/bin/python3 ""; do
+    [[ $python ]] || skip "NumPy is absent"
+    if "$python" -c 'import numpy'; then break; fi
+  done
+  stream-conv --track mel "$song" -o mel.npy
+  { head -c 12 "$song" && printf 'NEWS\3\0\0\0abc' && tail -c +13 "$song" && cat "$song"; } > joined.kbs
+  PYTHONPATH=$root/examples "$python" -B -c '
+import numpy, read_stream
+first, second = read_stream.utterances(open("joined.kbs", "rb"))
+assert numpy.array_equal(first["frames"]["mel"], numpy.load("mel.npy")) and second["seconds"] == 1
+assert [text for _, _, text in second["labels"]["phonemes"]] == ["s", "a", "k", "u"]'
+  run -1 "$python" "$root/examples/read_stream.py" < <(head -c -8 "$song")
+  [[ $output == *"cut short"* ]]
 }

@@ -71,3 +71,9 @@ is_past() { [[ $(step_of "$1") -gt $2 ]]; }
   refuses 1 "another seed" "${job[@]}" --start 2 --seed 5 --fork trunk --out seeded
   refuses 1 "has already taken all 12 steps" "${job[@]}" --start 2 --fork whole --out late
 }
+
+@test "--json gives an object for each epoch, and the run can be drawn" {
+  joint-train --corpus "$corpus" "${tiny[@]}" --epochs 2 --epoch-steps 1 --json --out run | jq --slurp . |
+    holds 'map(.epoch) == [0, 1] and .[0].best and .[1].score > 0 and .[1].seconds_left == 0'
+  stream-plot run --format svg | grep -q '>acoustic_mel</text>'
+}

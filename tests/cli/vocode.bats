@@ -96,3 +96,24 @@ song=$BATS_FILE_TMPDIR/song.kbs
   run -1 vocode --threads 3 --out-dir kept cut.kbs
   [[ $(ls -A kept) == $'a.wav\nb.wav\nc.wav' ]]
 }
+
+@test "SoX, FFmpeg and aplay read the piped WAV whole" {
+  need_programs sox ffmpeg aplay
+  am-infer "$sakura" -o sakura.kbs
+  vocode sakura.kbs -o whole.wav
+  tail -c +45 whole.wav > samples
+  vocode sakura.kbs | sox - -t raw - 2> complaints | cmp - samples
+  vocode sakura.kbs | ffmpeg -loglevel error -i - -f s16le - 2>> complaints | cmp - samples
+  alsa_into "$PWD/played"
+  vocode sakura.kbs | aplay --quiet 2>> complaints
+  cmp -n "$(wc -c < samples)" played samples # it fills its last period with silence
+  [[ ! -s complaints ]]
+}
+
+@test "the first audio comes while the song is still being sung" {
+  am-infer "$sakura" -o sakura.kbs
+  mkfifo heard
+  { head -c 200000 sakura.kbs && timeout 60 cat heard && tail -c +200001 sakura.kbs; } | vocode --threads 1 |
+    { head -c 48000 > first && : > heard && cat > rest; }
+  vocode sakura.kbs | cat | cmp - <(cat first rest)
+}

@@ -13,12 +13,12 @@ take=$BATS_FILE_TMPDIR/take.wav
 }
 
 @test "recipe options go into the stream" {
-  wav2mel --tracks mel --rate 16000 --bands 40 --log 10 "$take" | stream-info --json |
+  wav2mel --tracks mel --sample-rate 16000 --bands 40 --log 10 "$take" | stream-info --json |
     holds '.utterances[0].tracks | length == 1 and (.[0] | .width == 40 and .recipe.rate == 16000 and .recipe.log == "10")'
 }
 
 @test "an impossible recipe is a usage error" {
-  refuses 2 "fmax is 7600, but must be at most half the rate" wav2mel --rate 8000 "$take"
+  refuses 2 "fmax is 7600, but must be at most half the rate" wav2mel --sample-rate 8000 "$take"
   refuses 2 "covers no FFT bin" wav2mel --fft 64 --window 64 --hop 16 "$take"
   refuses 2 "--tracks takes" wav2mel --tracks pitch "$take"
 }

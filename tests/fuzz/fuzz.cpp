@@ -16,6 +16,7 @@
 #include "corpus/corpus.h"
 #include "events/evaluation.h"
 #include "events/folds.h"
+#include "events/tables.h"
 #include "labels/hts.h"
 #include "run/schedule.h"
 #include "score/fitting.h"

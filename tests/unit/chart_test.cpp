@@ -1,5 +1,4 @@
-#include "plot/chart.h"
-
+#include "plot/table.h"
 #include "support.h"
 
 namespace kobushi {
@@ -14,8 +13,9 @@ TEST(Chart, TakesNamesHeadingsAndNumbers) {
 
 TEST(Chart, DamagedTablesAreDrawnOrRefusedCleanly) {
   for (const char* sample : {"system,MCD\nours,5.1\nours,5.3\ntheirs,6\n", "0\t0\n1\t0.5\n2\t1\n"})
-    survives_damage(sample,
-                    [](const std::string& text) { return chart_png({parse_chart_table(text, "p")}, 200); });
+    survives_damage(sample, [](const std::string& text) {
+      return draw_tables({parse_chart_table(text, "p")}, {.width = 200});
+    });
 }
 
 }  // namespace

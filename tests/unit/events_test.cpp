@@ -157,5 +157,15 @@ TEST(Measure, FindsRateAndExtentOnASlope) {
   EXPECT_NEAR(event.values.at("extent"), 70, 1.5);
 }
 
+TEST(Measure, StrayFramesAreNoPartOfAScoop) {
+  for (const float between : {0.F, 110.F}) {  // a gap, or a leap
+    std::vector<float> f0 = {110, 110, between};
+    for (int t = 0; t <= 10; ++t) f0.push_back(static_cast<float>(pitch_to_hz(55 + 0.2 * t)));
+    Event event{0, 0.2, "scooping"};
+    measure(event, f0, Recipe());
+    EXPECT_NEAR(event.values.at("depth"), 200, 0.1);
+  }
+}
+
 }  // namespace
 }  // namespace kobushi

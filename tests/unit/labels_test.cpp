@@ -1,4 +1,5 @@
-#include "labels/event_files.h"
+#include "labels/event_reader.h"
+#include "labels/event_writer.h"
 #include "labels/formats.h"
 #include "labels/hts.h"
 #include "labels/singers.h"

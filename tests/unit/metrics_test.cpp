@@ -1,6 +1,7 @@
 #include "metrics/dtw.h"
 #include "metrics/opinion.h"
 #include "metrics/synthesis.h"
+#include "metrics/tables.h"
 #include "support.h"
 
 namespace kobushi {

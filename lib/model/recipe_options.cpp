@@ -1,21 +1,24 @@
-#include "cli/recipe_options.h"
+#include "model/recipe_options.h"
 
 #include "base/error.h"
 #include "model/model_file.h"
 #include "stream/filterbank.h"
 
-namespace kobushi::cli {
+namespace kobushi {
 
-Options RecipeOptions::table() {
+cli::Options RecipeOptions::table() {
   const auto field = [this]<class Value>(const std::string& name, Value voice, const char* unit,
                                          const char* help) {
-    return detail::typed<Value>(name, unit, std::format("{}; {} for a voice", help, voice),
-                                [this, name](const Value& value) { overrides_[name] = value; });
+    // --rate is the steepness of a schedule.
+    return cli::typed_option<Value>(name == "rate" ? "sample-rate" : name, unit,
+                                    std::format("{}; {} for a voice", help, voice),
+                                    [this, name](const Value& value) { overrides_[name] = value; });
   };
   const Recipe voice;
   return {
-      option("for", model_, "MODEL",
-             "take the recipe of this model: a file, voice, detector, or crnn for the paper's detector"),
+      cli::option("for", model_, "MODEL",
+                  "take the recipe of this model: a file, voice, detector, or crnn for the paper's detector")
+          .suggest({"voice", "detector", "crnn"}),
       field("rate", voice.rate, "HZ", "sample rate of the analysis"),
       field("fft", voice.fft, "N", "FFT size"),
       field("window", voice.window, "N", "length of the Hann window, in samples"),
@@ -78,4 +81,4 @@ std::vector<std::string> RecipeOptions::tracks() const {
   return names;
 }
 
-}  // namespace kobushi::cli
+}  // namespace kobushi

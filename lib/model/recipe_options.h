@@ -8,12 +8,12 @@
 #include "cli/option.h"
 #include "stream/recipe.h"
 
-namespace kobushi::cli {
+namespace kobushi {
 
 // --for MODEL, and an option for every field of the recipe, which overrides the model's.
 class RecipeOptions {
  public:
-  Options table();
+  cli::Options table();
 
   Recipe recipe() const;
   bool for_detector() const;
@@ -27,4 +27,4 @@ class RecipeOptions {
   std::map<std::string, Json> overrides_;
 };
 
-}  // namespace kobushi::cli
+}  // namespace kobushi

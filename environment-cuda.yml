@@ -1,0 +1,12 @@
+# With CUDA=1, these take the place of the CPU's LibTorch in environment.yml.
+  - libtorch=2.10.0=cuda130_mkl*
+  - cuda-version=13.0
+  - cuda-nvcc-impl
+  - cuda-cudart-dev
+  - cuda-nvrtc-dev
+  - cuda-nvtx-dev
+  - libcublas-dev
+  - libcusolver-dev
+  - libcusparse-dev
+  - libcufft-dev
+  - libcurand-dev

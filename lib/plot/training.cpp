@@ -1,0 +1,43 @@
+#include "plot/training.h"
+
+#include <algorithm>
+
+#include "base/json.h"
+#include "base/text.h"
+
+namespace kobushi {
+
+bool TrainingCurves::is_log(std::string_view text) {
+  const std::string_view line = trim(text).substr(0, trim(text).find('\n'));
+  return line.starts_with('{') && line.find("\"phase\"") != std::string_view::npos;
+}
+
+void TrainingCurves::add(const std::string& run, std::string_view log) {
+  runs_.push_back(std::ranges::count(runs_, run) == 0 ? run : std::format("{} ({})", run, runs_.size() + 1));
+  const std::vector<std::string_view> lines = lines_of(log);
+  for (size_t i = 0; i < lines.size(); ++i) {
+    const bool half_written = i > 0 && i + 1 == lines.size() && !trim(lines[i]).ends_with('}');
+    if (half_written || trim(lines[i]).empty()) continue;
+    at_place(std::format("line {}", i + 1), [&] {
+      const Json line = parse_json(lines[i]);
+      for (const auto& [name, value] : line.items()) {
+        if (name != "step" && value.is_number())
+          points_[name][{runs_.size() - 1, line.at("phase")}].push_back({line.at("step"), value});
+      }
+    });
+  }
+  if (points_.empty()) throw Error("has no figures");
+}
+
+std::vector<Chart> TrainingCurves::charts() const {
+  std::vector<Chart> charts;
+  for (const auto& [figure, curves] : points_) {
+    Chart& chart = charts.emplace_back(Chart{.title = figure, .x_label = "step"});
+    for (const auto& [source, points] : curves)
+      chart.curves.push_back({(runs_.size() > 1 ? runs_[source.first] + ' ' : "") + source.second, points});
+  }
+  std::ranges::stable_partition(charts, [](const Chart& chart) { return chart.title == "score"; });
+  return charts;
+}
+
+}  // namespace kobushi
