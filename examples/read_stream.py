@@ -45,7 +45,8 @@ def utterances(file: BinaryIO) -> Iterator[dict[str, Any]]:
             while at < len(payload):
                 start, end, length = struct.unpack_from("<qqI", payload, at)
                 at += 20 + length
-                labels[header["label_tracks"][index]].append((start / 1e7, end / 1e7, payload[at - length : at].decode()))
+                text = payload[at - length : at].decode()
+                labels[header["label_tracks"][index]].append((start / 1e7, end / 1e7, text))
         elif kind == b"UEND":
             frames = {name: np.concatenate(arrays) for name, arrays in parts.items()}
             yield header | {"seconds": struct.unpack("<q", payload)[0] / 1e7, "frames": frames, "labels": labels}

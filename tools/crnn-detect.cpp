@@ -5,7 +5,6 @@
 #include "cli/batch.h"
 #include "cli/tool.h"
 #include "detector/detector.h"
-#include "labels/event_reader.h"
 #include "labels/event_writer.h"
 #include "labels/techniques.h"
 

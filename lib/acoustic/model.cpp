@@ -1,7 +1,6 @@
 #include "acoustic/model.h"
 
 #include "base/error.h"
-#include "nn/device.h"
 #include "nn/weights.h"
 
 namespace kobushi {

@@ -6,7 +6,7 @@
 
 namespace kobushi {
 
-struct [[gnu::visibility("hidden")]] Voice::Networks {
+struct Voice::Networks {
   Singer singer;
   Renderer renderer;
 };

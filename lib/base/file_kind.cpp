@@ -4,8 +4,12 @@
 
 namespace kobushi {
 
-FileKind file_kind(Input& input) {
-  const std::string_view start = input.peek(12);
+constexpr size_t kTellingBytes = 12;
+
+FileKind file_kind(Input& input) { return file_kind(input.peek(kTellingBytes)); }
+
+FileKind file_kind(std::string_view bytes) {
+  const std::string_view start = bytes.substr(0, kTellingBytes);
   if (start.empty()) return FileKind::kEmpty;
   if (start.starts_with("KBST")) return FileKind::kStream;
   if (start.starts_with("KBCP")) return FileKind::kCorpus;
@@ -17,8 +21,9 @@ FileKind file_kind(Input& input) {
   for (const char* magic : {"<?xml", "\xEF\xBB\xBF<?xml", "<score-", "MThd"}) {
     if (start.starts_with(magic)) return FileKind::kScore;
   }
-  if (start.size() == 12 && start.substr(4, 4) == "ftyp") return FileKind::kAudio;
-  if (start.size() == 12 && start.substr(4, 5) == std::string_view("\0\0\0\0{", 5)) return FileKind::kModel;
+  if (start.size() == kTellingBytes && start.substr(4, 4) == "ftyp") return FileKind::kAudio;
+  if (start.size() == kTellingBytes && start.substr(4, 5) == std::string_view("\0\0\0\0{", 5))
+    return FileKind::kModel;
   return FileKind::kOther;
 }
 

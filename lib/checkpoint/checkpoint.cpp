@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "base/file_kind.h"
 #include "base/zip.h"
 #include "checkpoint/pickle.h"
 #include "model/model_file.h"
@@ -179,7 +180,7 @@ void check_checkpoint_size(size_t bytes) {
 Arrays parse_checkpoint(std::string_view bytes, bool (*wanted)(const std::string& name)) {
   check_checkpoint_size(bytes.size());
   Copier copier(bytes.size());
-  if (bytes.size() > 8 && bytes.substr(4, 5) == std::string_view("\0\0\0\0{", 5)) {
+  if (file_kind(bytes) == FileKind::kModel) {
     read_safetensors(bytes, wanted, copier);
   } else if (bytes.starts_with("PK")) {
     read_zip(bytes, wanted, copier);

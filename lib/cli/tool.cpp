@@ -7,7 +7,6 @@
 #include "base/error.h"
 #include "base/output.h"
 #include "base/report.h"
-#include "base/text.h"
 #include "cli/manual.h"
 #include "cli/parse.h"
 

@@ -5,7 +5,6 @@
 #include <limits>
 #include <numeric>
 
-#include "base/error.h"
 #include "base/file_kind.h"
 #include "base/text.h"
 #include "model/model_file.h"

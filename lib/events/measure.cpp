@@ -45,11 +45,14 @@ std::vector<Point> turning_points(const std::vector<Point>& curve) {
 // The longest stretch without a gap or a leap, which leaves out the tracker's stray frames around a
 // consonant.
 std::vector<Point> main_glide(const std::vector<Point>& curve, double frame_seconds) {
+  const auto breaks = [&](const Point& a, const Point& b) {
+    return b.seconds - a.seconds > 1.5 * frame_seconds ||
+           std::abs(b.cents - a.cents) > kFastestCentsPerSecond * frame_seconds;
+  };
   std::span<const Point> longest;
   for (auto first = curve.begin(), end = first; first != curve.end(); first = end) {
-    while (++end != curve.end() && end->seconds - end[-1].seconds < 1.5 * frame_seconds &&
-           std::abs(end->cents - end[-1].cents) < kFastestCentsPerSecond * frame_seconds) {
-    }
+    end = std::adjacent_find(first, curve.end(), breaks);
+    if (end != curve.end()) ++end;
     if (end - first > std::ssize(longest)) longest = {first, end};
   }
   return {longest.begin(), longest.end()};

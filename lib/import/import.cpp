@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "base/yaml.h"
 #include "checkpoint/families.h"
-#include "nn/weights.h"
 #include "voice/voice_file.h"
 
 namespace kobushi {

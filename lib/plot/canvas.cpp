@@ -92,7 +92,6 @@ void Canvas::image(const Box& box, const std::vector<Colour>& pixels, int column
   cairo_translate(pen_.get(), box.x, box.y);
   cairo_scale(pen_.get(), box.width / columns, box.height / rows);
   cairo_set_source_surface(pen_.get(), source, 0, 0);
-  cairo_pattern_set_extend(cairo_get_source(pen_.get()), CAIRO_EXTEND_PAD);
   cairo_rectangle(pen_.get(), 0, 0, columns, rows);
   cairo_fill(pen_.get());
   cairo_restore(pen_.get());

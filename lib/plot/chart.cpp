@@ -13,7 +13,9 @@ constexpr size_t kFewPoints = 60;  // up to so many are marked
 constexpr double kLargestNumber = 1e100;
 
 Colour colour_of(const std::string& name, const std::vector<std::string>& names) {
-  return kPalette[(std::ranges::find(names, name) - names.begin()) % kPalette.size()];
+  const size_t index = std::ranges::find(names, name) - names.begin();
+  const size_t round = index / kPalette.size();  // each is paler
+  return blend(kPalette[index % kPalette.size()], kWhite, 1 - 1 / (1 + static_cast<double>(round)));
 }
 
 // Where each entry of the legend starts, in lines that fit the picture.

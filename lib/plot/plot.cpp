@@ -20,7 +20,7 @@ struct Subjects {
   std::vector<Utterance> utterances;
   std::vector<ChartTable> tables;
   std::optional<TrainingCurves> runs;
-  std::vector<Json> statistics;
+  std::vector<std::pair<std::string, Json>> statistics;  // each with its input's name
 };
 
 // A log is named after its run's folder.
@@ -29,11 +29,11 @@ std::string run_name(const std::string& log) {
                               : key_of(log);
 }
 
-void add_text(const std::string& path, const std::string& text, Subjects& subjects) {
+void add_text(const std::string& path, const std::string& name, const std::string& text, Subjects& subjects) {
   if (TrainingCurves::is_log(text)) {
     (subjects.runs ? *subjects.runs : subjects.runs.emplace()).add(run_name(path), text);
   } else if (trim(text).starts_with('{')) {
-    subjects.statistics.push_back(parse_json(text));
+    subjects.statistics.emplace_back(name, parse_json(text));
   } else if (text.starts_with("technique ") && text.find("\n\nsinger ") != std::string::npos) {
     throw Error("is tech-stats' text; to draw it, add --json there");
   } else {
@@ -47,7 +47,7 @@ Subjects read_subjects(const std::vector<std::string>& paths) {
     const std::string path = fs::is_directory(given) ? given + "/log.jsonl" : given;
     Input input(path);
     if (file_kind(input) == FileKind::kOther) {
-      parse_text_file(input, [&](const std::string& text) { add_text(path, text, subjects); });
+      parse_text_file(input, [&](const std::string& text) { add_text(path, input.name(), text, subjects); });
       continue;
     }
     for (StreamReader reader(input); std::optional<Utterance> utterance = reader.next_utterance();) {
@@ -76,7 +76,8 @@ std::string plot(const std::vector<std::string>& paths, const PlotOptions& optio
   if (!subjects.tables.empty()) return draw_tables(subjects.tables, picture);
   if (subjects.runs) return draw_charts(subjects.runs->charts(), picture);
   if (!subjects.statistics.empty())
-    return at_place(paths[0], [&] { return draw_statistics(subjects.statistics[0], picture); });
+    return at_place(subjects.statistics[0].first,
+                    [&] { return draw_statistics(subjects.statistics[0].second, picture); });
   return draw_panels(takes_of(std::move(subjects.utterances), overlays), options.panels, picture);
 }
 

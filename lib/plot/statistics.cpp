@@ -35,7 +35,7 @@ void draw_classes(Canvas& canvas, const Json& classes, const std::vector<std::st
     const auto x = [&](const char* figure) { return length.at(spread.at(figure)); };
     canvas.text(names[row], {left, y}, 1, left - 2);
     canvas.fill({count.from, y - 7, count.at(spread["count"]) - count.from, 14}, kPalette[0]);
-    canvas.text(spread["count"].dump(), {count.at(spread["count"]) + 5, y});
+    canvas.text(std::format("{}", spread["count"].get<double>()), {count.at(spread["count"]) + 5, y});
     canvas.line({{x("min"), y}, {x("max"), y}}, kInk);
     canvas.fill({x("q1"), y - 7, x("q3") - x("q1"), 14}, kPalette[4]);
     canvas.line({{x("median"), y - 7}, {x("median"), y + 7}}, kInk, 2);

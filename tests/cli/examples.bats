@@ -58,7 +58,8 @@ follow() {
   bash -exo pipefail -c "$(grep -vE "$absent" <<< "$commands")" < /dev/null
 }
 
-blocks_of() { sed -n '/^```sh$/,/^```$/{/^```/!p}' "$root/$1"; }
+# shellcheck disable=SC2016 # these are Markdown's backquotes
+blocks_of() { awk '/^```/ { runs = /^```sh$/; next } runs' "$root/$1"; }
 
 @test "the README" {
   blocks_of README.md | follow

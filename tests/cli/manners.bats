@@ -76,7 +76,7 @@ tools() { basename -s .cpp "$root"/tools/*.cpp; }
 
 @test "fish completes the same, and zsh can read its files" {
   need_programs fish zsh
-  [[ $(fish --no-config -c 'source $argv; complete -C "wav2mel --for d"' "$root/completions/fish/wav2mel.fish") == detector* ]]
+  [[ $(fish --no-config -c "source \$argv; complete -C 'wav2mel --for d'" "$root/completions/fish/wav2mel.fish") == detector* ]]
   for file in "$root"/completions/zsh/*; do zsh -n "$file"; done
 }
 

@@ -1,4 +1,7 @@
+#include "events/statistics.h"
+#include "plot/statistics.h"
 #include "plot/table.h"
+#include "plot/training.h"
 #include "support.h"
 
 namespace kobushi {
@@ -16,6 +19,24 @@ TEST(Chart, DamagedTablesAreDrawnOrRefusedCleanly) {
     survives_damage(sample, [](const std::string& text) {
       return draw_tables({parse_chart_table(text, "p")}, {.width = 200});
     });
+}
+
+TEST(Chart, DamagedLogsAreDrawnOrRefusedCleanly) {
+  const std::string log = R"({"phase":"train","step":1,"loss":0.5}
+{"phase":"validation","step":10,"score":25}
+)";
+  survives_damage(log, [](const std::string& text) {
+    TrainingCurves curves;
+    curves.add("run", text);
+    draw_charts(curves.charts(), {.width = 200, .format = "svg"});
+  });
+}
+
+TEST(Chart, DamagedStatisticsAreDrawnOrRefusedCleanly) {
+  const Recording recording{.key = "ann_1", .events = {{1, 2, "vibrato"}, {3, 3.25, "drop"}}};
+  survives_damage(dump_json(technique_statistics({recording}, Singers(""))), [](const std::string& text) {
+    at_place("statistics", [&] { draw_statistics(parse_json(text), {.width = 200, .format = "svg"}); });
+  });
 }
 
 }  // namespace
