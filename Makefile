@@ -13,7 +13,7 @@ export KOBUSHI_DATA := $(abspath $(SHARED))/data
 CONFIGURE = cmake -G Ninja --log-level=ERROR -DCMAKE_PREFIX_PATH="$(ENV)" -DKOBUSHI_WERROR=ON -DKOBUSHI_BUNDLE=ON \
 	-DCMAKE_C_COMPILER="$(ENV)/bin/gcc" -DCMAKE_CXX_COMPILER="$(ENV)/bin/g++" -DCMAKE_CXX_COMPILER_LAUNCHER="$(ENV)/bin/ccache"
 ifdef FLAVOUR
-CONFIGURE += -DCUDA_TOOLKIT_ROOT_DIR="$(ENV)/targets/x86_64-linux" -DCMAKE_CUDA_COMPILER="$(ENV)/bin/nvcc" -DTORCH_CUDA_ARCH_LIST=8.0
+CONFIGURE += -DCMAKE_CUDA_COMPILER="$(ENV)/bin/nvcc" -DTORCH_CUDA_ARCH_LIST=8.0
 endif
 
 SANITIZE := -O1 -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -43,8 +43,7 @@ test: build
 sanitize: .env$(FLAVOUR)/made
 	$(CONFIGURE) -B $(BUILD)/sanitize -DKOBUSHI_WERROR=OFF -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="$(SANITIZE) -g1"
 	cmake --build $(BUILD)/sanitize --parallel $(JOBS)
-	LSAN_OPTIONS="suppressions='$(CURDIR)/tests/foreign-leaks.txt':print_suppressions=0" \
-		ctest --test-dir $(BUILD)/sanitize --parallel $(JOBS) --output-on-failure
+	scripts/test-sanitized $(BUILD)/sanitize $(JOBS)
 
 lint: build .cache/lint/made
 	$(CONFIGURE) -B $(BUILD)/lint -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
