@@ -6,7 +6,7 @@ install(RUNTIME_DEPENDENCY_SET needed DESTINATION lib/kobushi
 
 # MKL, cuDNN and LibTorch open these only while they run.
 if(KOBUSHI_NETWORKS)
-  foreach(name mkl_def mkl_mc3 mkl_avx2 mkl_avx512 mkl_vml_* cudnn_* nvrtc-builtins torch_cuda_linalg)
+  foreach(name mkl_def mkl_mc3 mkl_avx2 mkl_avx512 mkl_vml_* cudnn_* nvrtc nvrtc-builtins)
     file(GLOB opened ${TORCH_INSTALL_PREFIX}/lib/lib${name}.so*)
     foreach(library ${opened})
       install(CODE "file(INSTALL \"${library}\" DESTINATION \"\${CMAKE_INSTALL_PREFIX}/lib/kobushi\" FOLLOW_SYMLINK_CHAIN)")

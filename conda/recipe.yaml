@@ -21,7 +21,7 @@ requirements:
     - cmake
     - ninja
   host:
-    - libtorch 2.10.0 cpu_mkl*
+    - libtorch 2.10.0.* cpu_mkl*
     - fftw
     - libsndfile
     - libboost-devel

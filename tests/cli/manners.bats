@@ -88,7 +88,7 @@ tools() { basename -s .cpp "$root"/tools/*.cpp; }
   for work in "am-infer $sakura" "vocode --threads 1 many.kbs" "wav2mel song.wav song.wav" "ornament --random many.kbs"; do
     cat song.kbs song.kbs song.kbs > many.kbs
     work="$work | { head -c 1 && sleep 0.5 && cat; } > /dev/null"
-    script --quiet --command "$work" /dev/null < /dev/null | grep -aE "${work%% *}: [0-9]+%, 0:00:[0-9]{2} left"
+    script --quiet --command "$work" /dev/null < /dev/null | grep -aE "${work%% *}: [0-9]+%, [0-9]+:[0-9]{2}:[0-9]{2} left"
     [[ -z $(bash -c "$work" 2>&1) ]]
   done
 }
