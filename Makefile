@@ -1,4 +1,4 @@
-# A thin front for CMake. Nothing but `make install` writes outside this folder.
+# A thin front for CMake. Only `make install` installs anything outside this folder.
 JOBS ?= $(shell nproc)
 PREFIX ?= /usr/local
 SHARED ?= ../shared

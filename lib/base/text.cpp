@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <ranges>
 
 #include <boost/algorithm/string.hpp>
 #include <boost/locale/encoding_utf.hpp>
@@ -71,12 +70,6 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
   boost::split(parts, text, [&](char c) { return separators.find(c) != std::string_view::npos; });
   std::erase(parts, "");
   return parts;
-}
-
-std::vector<std::string_view> lines_of(std::string_view text) {
-  std::vector<std::string_view> lines;
-  for (const auto line : std::views::split(text, '\n')) lines.emplace_back(line.begin(), line.end());
-  return lines;
 }
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <ranges>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,8 +18,8 @@ std::string decode_text(std::string_view bytes);
 // What `parse` makes of a text file's content. Its errors get the file's name.
 template <class Parse>
 auto parse_text_file(Input input, const Parse& parse) {
-  const std::string text = read_text(input);
-  return at_place(input.name(), [&] { return parse(text); });
+  std::string text = read_text(input);
+  return at_place(input.name(), [&] { return parse(std::move(text)); });
 }
 
 // `bytes` in `encoding` (an iconv name) as UTF-8.
@@ -30,8 +31,12 @@ std::string_view trim(std::string_view text);
 std::string lower(std::string_view text);
 // The runs of characters that are not in `separators`.
 std::vector<std::string> split(std::string_view text, std::string_view separators = " \t\n");
-// Without their line ends. Empty lines are kept, so that the index tells the line.
-std::vector<std::string_view> lines_of(std::string_view text);
+// Views of the lines in turn, without their ends. Empty ones are kept, so that they can be counted.
+inline auto lines_of(std::string_view text) {
+  return text | std::views::split('\n') |
+         std::views::transform([](auto line) { return std::string_view(line.begin(), line.end()); });
+}
+
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
 // `text` with control characters blanked, so that it stays on its line and cannot steer a terminal.

@@ -12,6 +12,9 @@ namespace kobushi {
 constexpr double kLine = 22;  // from one row of text to the next
 constexpr double kMargin = 16;
 
+// The middle of a named row, below a line of headings.
+inline double row_y(size_t row) { return kLine * (static_cast<double>(row) + 2); }
+
 // From `from` to `to` in pixels, a little longer than `values` need.
 Axis axis_for(const std::vector<double>& values, double from, double to);
 

@@ -4,7 +4,6 @@
 #include <cstdlib>
 
 #include <boost/locale/encoding_utf.hpp>
-#include <pango/pangocairo.h>
 
 #include "base/paths.h"
 #include "base/text.h"
@@ -32,14 +31,11 @@ std::string drawable(const std::string& words) {
 
 }  // namespace
 
-struct Lettering::Layout {
-  std::unique_ptr<PangoLayout, void (*)(void*)> pango;
-};
-
-Lettering::Lettering(const std::string& words, double room) : text_(drawable(words)) {
+Lettering::Lettering(const std::string& words, double room)
+    : text_(drawable(words)), layout_(nullptr, g_object_unref) {
   static PangoContext* const context = make_context();
-  PangoLayout* layout = pango_layout_new(context);
-  layout_ = std::make_shared<Layout>(Layout{{layout, g_object_unref}});
+  layout_.reset(pango_layout_new(context));
+  PangoLayout* layout = layout_.get();
   pango_layout_set_single_paragraph_mode(layout, TRUE);
   pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END);
   pango_layout_set_width(layout, pango_units_from_double(std::max(room, kFontSize)));
@@ -48,13 +44,13 @@ Lettering::Lettering(const std::string& words, double room) : text_(drawable(wor
 
 double Lettering::width() const {
   int width = 0;
-  pango_layout_get_size(layout_->pango.get(), &width, nullptr);
+  pango_layout_get_size(layout_.get(), &width, nullptr);
   return pango_units_to_double(width);
 }
 
 void Lettering::draw(cairo_t* pen, double left, double baseline) const {
   cairo_move_to(pen, left, baseline);
-  pango_cairo_show_layout_line(pen, pango_layout_get_line_readonly(layout_->pango.get(), 0));
+  pango_cairo_show_layout_line(pen, pango_layout_get_line_readonly(layout_.get(), 0));
   cairo_new_path(pen);
 }
 

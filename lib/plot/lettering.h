@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include <cairo.h>
+#include <pango/pangocairo.h>
 
 namespace kobushi {
 
@@ -22,10 +22,8 @@ class Lettering {
   void draw(cairo_t* pen, double left, double baseline) const;
 
  private:
-  struct Layout;
-
   std::string text_;
-  std::shared_ptr<Layout> layout_;
+  std::unique_ptr<PangoLayout, void (*)(void*)> layout_;
 };
 
 }  // namespace kobushi

@@ -93,7 +93,7 @@ class Panel {
 
   void draw(const Take& take, const Axis& pitches) {
     title(take);
-    if (take.utterance.header.find("mel")) spectrogram(take.utterance);
+    if (take.utterance.header.find("mel")) spectrogram(take.utterance, take.loudest);
     if (shows_pitch(take)) pitch(take, pitches);
     for (const Lane& each : take.lanes) lane(each);
     for (const double seconds : time_.ticks(70)) {
@@ -127,13 +127,13 @@ class Panel {
     canvas_.text(take.utterance.header.key, {box.x, y}, 0, right - box.x);
   }
 
-  void spectrogram(const Utterance& utterance) {
+  void spectrogram(const Utterance& utterance, double loudest) {
     const Box box = next_box(kSpectrogramHeight);
     const Recipe& recipe = utterance.header.tracks[utterance.header.require("mel")].recipe;
     const std::span<const float> mel = utterance.track("mel");
     if (mel.empty()) return;
     const double range = kShownNats * recipe.log_scale() * recipe.power;
-    const double darkest = std::max<double>(std::ranges::max(mel) - range, recipe.silence());
+    const double darkest = std::max<double>(loudest - range, recipe.silence());
     const auto columns = static_cast<int>(box.width);
     std::vector<Colour> pixels(static_cast<size_t>(columns) * recipe.bands, kWhite);
     for (int column = 0; column < columns; ++column) {

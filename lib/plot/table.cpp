@@ -28,20 +28,18 @@ std::string draw_dots(const ChartTable& table, const Picture& picture) {
       throw Error("{}: has more than the limit of {} names", table.name, kMostNames);
   }
   double left = room_for(names, picture);
-  const auto y_of = [](ptrdiff_t line) { return kLine * (static_cast<double>(line) + 2); };
-  const double bottom = y_of(std::ssize(names)) - kLine / 2;
+  const double bottom = row_y(names.size()) - kLine / 2;
   Canvas canvas(picture, bottom + 1.5 * kLine);
-  for (ptrdiff_t i = 0; i < std::ssize(names); ++i) canvas.text(names[i], {left, y_of(i)}, 1, left - 2);
+  for (size_t i = 0; i < names.size(); ++i) canvas.text(names[i], {left, row_y(i)}, 1, left - 2);
   const double panel = (picture.width - left) / static_cast<double>(table.values.size());
   for (size_t column = 0; column < table.values.size(); ++column, left += panel) {
     const Axis x = axis_for(table.values[column], left + kMargin, left + panel - kMargin);
     canvas.text(table.columns[column], {left + panel / 2, 0.7 * kLine}, 0.5, panel);
-    for (ptrdiff_t i = 0; i < std::ssize(names); ++i)
-      canvas.fill({x.from, y_of(i) - 10, x.to - x.from, 20}, kPaper);
+    for (size_t i = 0; i < names.size(); ++i) canvas.fill({x.from, row_y(i) - 10, x.to - x.from, 20}, kPaper);
     draw_grid(canvas, x, 1.5 * kLine, bottom);
     for (size_t row = 0; row < table.labels.size(); ++row)
       canvas.dot({x.at(table.values[column][row]),
-                  y_of(std::ranges::find(names, table.labels[row]) - names.begin())},
+                  row_y(std::ranges::find(names, table.labels[row]) - names.begin())},
                  kPalette[0]);
   }
   return canvas.finish();

@@ -78,6 +78,8 @@ Take take_of(Utterance utterance, const Score& score, Events events, Events refe
     }
   }
   add_technique_lanes(events, reference, take.lanes);
+  if (utterance.header.find("mel") && utterance.body.frames > 0)
+    take.loudest = std::ranges::max(utterance.track("mel"));
   take.utterance = std::move(utterance);
   return take;
 }

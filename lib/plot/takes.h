@@ -34,6 +34,7 @@ struct Take {
   Utterance utterance;
   std::vector<Note> notes;
   std::vector<Lane> lanes;
+  double loudest = 0;  // of its Mel values
 };
 
 // An utterance's own techniques stand in for whichever of the events and the reference is not given. Label

@@ -14,12 +14,14 @@ bool TrainingCurves::is_log(std::string_view text) {
 
 void TrainingCurves::add(const std::string& run, std::string_view log) {
   runs_.push_back(std::ranges::count(runs_, run) == 0 ? run : std::format("{} ({})", run, runs_.size() + 1));
-  const std::vector<std::string_view> lines = lines_of(log);
-  for (size_t i = 0; i < lines.size(); ++i) {
-    const bool half_written = i > 0 && i + 1 == lines.size() && !trim(lines[i]).ends_with('}');
-    if (half_written || trim(lines[i]).empty()) continue;
-    at_place(std::format("line {}", i + 1), [&] {
-      const Json line = parse_json(lines[i]);
+  const size_t last_end = log.rfind('\n');
+  const bool half_written = last_end != std::string_view::npos && !trim(log.substr(last_end)).ends_with('}');
+  for (size_t number = 0;
+       const std::string_view row : lines_of(half_written ? log.substr(0, last_end) : log)) {
+    ++number;
+    if (trim(row).empty()) continue;
+    at_place(std::format("line {}", number), [&] {
+      const Json line = parse_json(row);
       for (const auto& [name, value] : line.items()) {
         if (name != "step" && value.is_number())
           points_[name][{runs_.size() - 1, line.at("phase")}].push_back({line.at("step"), value});

@@ -38,7 +38,7 @@ std::optional<std::vector<std::string>> Dictionary::find(const std::string& word
 }
 
 Dictionary read_dictionary(const std::string& path) {
-  return parse_text_file(Input(path), [](const std::string& text) { return Dictionary(text); });
+  return parse_text_file(Input(path), [](std::string text) { return Dictionary(std::move(text)); });
 }
 
 }  // namespace kobushi

@@ -52,7 +52,6 @@ class PendingFrames {
   int64_t end() const { return first_ + std::ssize(f0_); }
 
   void append(const Chunk& chunk) {
-    if (chunk.frames == 0) return;
     for (const float value : chunk.tracks[mel_track_]) mel_.push_back(mel_factor_ * value);
     if (timbre_track_)
       timbre_.insert(timbre_.end(), chunk.tracks[*timbre_track_].begin(), chunk.tracks[*timbre_track_].end());

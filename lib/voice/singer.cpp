@@ -91,9 +91,8 @@ Chunk silence(int64_t frames, std::span<const float> silent) {
   return chunk;
 }
 
-Chunk labels_of(const std::vector<Phone>& phones) {
-  Chunk chunk;
-  chunk.labels.resize(2);
+Chunk labels_of(const std::vector<Phone>& phones, const Header& header) {
+  Chunk chunk(header);
   int note = -1;
   for (const Phone& phone : phones) {
     const Label label{.start = to_ticks(phone.start), .end = to_ticks(phone.end), .text = phone.symbol};
@@ -168,7 +167,7 @@ void Singer::time(std::vector<Phone>& phones) const {
 Ticks Singer::sing(const SongPlan& plan, int threads, const ChunkSink& emit) const {
   std::vector<Phone> phones = plan.phones;
   if (!plan.timed) time(phones);
-  emit(labels_of(phones));
+  emit(labels_of(phones, header("")));
   const int64_t total = frames_.recipe.frame_count(std::llround(phones.back().end * frames_.recipe.rate));
   const std::vector<Phrase> phrases = split_phrases(phones, frames_.recipe.frame_rate(), total);
   OrderedPool<Chunk> pool(threads, emit);
